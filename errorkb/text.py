@@ -7,9 +7,17 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 def storable(text: str) -> str:
     """Replace NUL, which PostgreSQL refuses, and lone surrogates, which UTF-8 cannot encode."""
-    if text.isascii() and "\0" not in text:
+    if "\0" not in text and (text.isascii() or _is_encodable(text)):
         return text
     return _UNSTORABLE.sub("\ufffd", text)
+
+
+def _is_encodable(text: str) -> bool:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
 
 
 def shorten(text: str, limit: int) -> str:

@@ -57,11 +57,11 @@ class UntranslatableError(Exception):
 
 def dotted(node: ast.AST) -> str | None:
     """`a.b.c`, if the node is no more than that."""
-    names = []
-    while isinstance(node, ast.Attribute):
-        names.append(node.attr)
+    attributes = ""
+    while type(node) is ast.Attribute:
+        attributes = f".{node.attr}{attributes}"
         node = node.value
-    return ".".join([node.id, *reversed(names)]) if isinstance(node, ast.Name) else None
+    return node.id + attributes if type(node) is ast.Name else None
 
 
 def is_measure(text: str) -> bool:

@@ -80,7 +80,17 @@ def operations_in(*roots: Node) -> Iterator[Op]:
 
 
 def input_names(*roots: Node) -> list[str]:
-    return list(dict.fromkeys(node.name for node in walk(*roots) if isinstance(node, Input)))
+    names: dict[str, None] = {}
+    _add_input_names(roots, names)
+    return list(names)
+
+
+def _add_input_names(nodes: Iterable[Node], names: dict[str, None]) -> None:
+    for node in nodes:
+        if type(node) is Input:
+            names[node.name] = None
+        elif type(node) is Op:
+            _add_input_names(node.args, names)
 
 
 def depth(node: Node) -> int:

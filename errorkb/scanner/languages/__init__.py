@@ -1,7 +1,7 @@
 """Error sites in every language but Python. A parser is loaded when its first file arrives."""
 
 from importlib import import_module
-from pathlib import PurePosixPath
+from posixpath import splitext
 
 from errorkb.scanner.site import ErrorSite
 
@@ -54,4 +54,4 @@ def _look_up(path: str) -> tuple[str, str]:
     # NumPy generates C from templates such as `loops.c.src`.
     if name.endswith((".c.src", ".h.src", ".cpp.src")):
         name = name.removesuffix(".src")
-    return _BY_SUFFIX.get(PurePosixPath(name).suffix, ("", ""))
+    return _BY_SUFFIX.get(splitext(name)[1], ("", ""))

@@ -17,7 +17,7 @@ from errorkb.scanner.languages.tree import children, contains, field, last_name
 
 _MAX_BINDINGS = 32
 _MAX_NESTING = 8
-_WRITES = re.compile(rb"append|push_str|sn?printf")
+_WRITES = ("append", "push_str", "sprintf", "snprintf")
 _EXIT = re.compile(r"(?:return|throw|raise|continue)\b")
 _DEFAULT_ARM = re.compile(r"(?:default|else|_)\b")
 _OWN = re.compile(r"^(?:this\.|\$?this->|self::|static::|self\.)")

@@ -18,10 +18,11 @@ _STRINGS = re.compile(_STRING)
 _ONLY_STRINGS = re.compile(r'\s*+"(?:[^"\\\n]|\\.)*+"(?:\s*+(?:"(?:[^"\\\n]|\\.)*+"|\w++))*+\s*+')
 # Kernel launches, and the words and macros that decorate a declaration.
 _DECORATION = re.compile(
-    rb"<<<[^;<]{0,400}?>>>|\b(?:__launch_bounds__|__align__)\((?:[^()]|\([^()]{0,99}\)){0,200}+\)"
+    rb"(?=[<_A-Z])(?:<<<[^;<]{0,400}?>>>"
+    rb"|\b(?:__launch_bounds__|__align__)\((?:[^()]|\([^()]{0,99}\)){0,200}+\)"
     rb"|\b__(?:global|device|host|forceinline|shared|constant|restrict|grid_constant)__\b"
     rb"|\b[A-Z][A-Z0-9_]{0,30}_(?:API|EXPORT|INLINE|HOST_DEVICE|DEVICE|UNUSED|NOINLINE)"
-    rb"(?=\s{1,40}[A-Za-z_])"
+    rb"(?=\s{1,40}[A-Za-z_]))"
 )
 # Macros that stand alone on their lines with no semicolon, and would swallow the next statement.
 _LONE_MACROS = re.compile(

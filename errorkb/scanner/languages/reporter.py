@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Any, ClassVar
 
 from tree_sitter import Node
@@ -15,10 +14,8 @@ from errorkb.scanner.languages.syntax import Syntax
 from errorkb.scanner.languages.tree import children, field, last_name
 from errorkb.scanner.site import SiteKind
 
-
-@cache
-def _marks(trigger_words: str) -> re.Pattern[bytes]:
-    return re.compile("|".join([*trigger_words.split(), "[\"'`]", "super|base|parent"]).encode())
+_QUOTES = ('"', "'", "`")
+_PARENTS = ("super", "base", "parent")
 
 
 class Reporter(Syntax):
@@ -33,7 +30,7 @@ class Reporter(Syntax):
 
     def candidates(self) -> list[Node]:
         """The statements and calls that may report something."""
-        return self.nodes_with(self.reporting, _marks(self.trigger_words))
+        return self.nodes_with(self.reporting, (*self.trigger_words.split(), *_QUOTES, *_PARENTS))
 
     def line_of(self, node: Node) -> int:
         return node.start_point.row + 1

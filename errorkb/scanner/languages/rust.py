@@ -25,7 +25,7 @@ from errorkb.vocabulary import ErrorType, Severity
 
 # The grammar leaves a macro's arguments unparsed, so those that take text are shown as calls.
 _TEXT_MACRO = re.compile(
-    rb"\b(?=\w{0,30}?(?:format|write|err|warn|panic|bail|ensure|assert|anyhow|eyre|fatal|invalid"
+    rb"\b(?=\w++!\()(?=\w{0,30}?(?:format|write|err|warn|panic|bail|ensure|assert|anyhow|eyre|fatal|invalid"
     rb"|unreachable|todo|unimplemented|eprint))(\w++)!(?=\()"
 )
 _FIELD_SIGIL = re.compile(rb"(?<=[(,=])(\s{0,80}+)[%?](?=[a-z_(&*])")

@@ -57,6 +57,14 @@ def _in_order(nodes: Iterable[Node]) -> list[Node]:
     return sorted(nodes, key=lambda node: (node.start_byte, -node.end_byte))
 
 
+def _positions(words: Iterable[str], source: bytes) -> Iterator[int]:
+    """A search for each word is several times quicker than one regular expression for all."""
+    for word in map(str.encode, words):
+        position = -1
+        while (position := source.find(word, position + 1)) >= 0:
+            yield position
+
+
 @cache
 def _language(grammar: Callable[[], object]) -> Language:
     return Language(grammar())
@@ -99,12 +107,9 @@ class Tree:
         """Every node of these types, in source order, outer ones first."""
         return _in_order(node for name in sorted(types) for node in self._found.get(name, ()))
 
-    def nodes_with(self, types: Collection[str], pattern: re.Pattern[bytes]) -> list[Node]:
-        """Those whose source, in lower case, holds the pattern. Most calls and statements don't."""
-        marks = [
-            *(found.start() for found in pattern.finditer(self.source.lower())),
-            len(self.source),
-        ]
+    def nodes_with(self, types: Collection[str], words: Iterable[str]) -> list[Node]:
+        """Those whose source, in lower case, holds a word. Most calls and statements don't."""
+        marks = [*sorted(_positions(words, self.source.lower())), len(self.source)]
         return _in_order(
             node
             for name in sorted(types)

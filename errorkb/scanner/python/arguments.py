@@ -3,8 +3,8 @@
 import ast
 from itertools import takewhile
 
+from errorkb.checks.python_syntax import dotted
 from errorkb.scanner.python.place import Function
-from errorkb.scanner.python.spelling import dotted
 
 
 def positional(values: list[ast.expr]) -> list[ast.expr]:

@@ -4,13 +4,14 @@ import ast
 from collections.abc import Callable
 from dataclasses import replace
 
+from errorkb.checks.python_syntax import dotted
 from errorkb.scanner.python import filling, formats, labels, names, prose
 from errorkb.scanner.python.arguments import keywords, positional
 from errorkb.scanner.python.exceptions import Exceptions, is_base_init
 from errorkb.scanner.python.passing import Passing
 from errorkb.scanner.python.place import Function, Meaning, Place, Term
 from errorkb.scanner.python.report import Report
-from errorkb.scanner.python.spelling import dotted, last_name
+from errorkb.scanner.python.spelling import last_name
 from errorkb.scanner.python.variants import Variants, either
 from errorkb.scanner.python.wording import Wording
 from errorkb.scanner.site import SiteKind

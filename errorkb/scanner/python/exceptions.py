@@ -8,12 +8,13 @@ from functools import partial
 from itertools import chain
 from typing import TypeGuard
 
+from errorkb.checks.python_syntax import dotted
 from errorkb.scanner.python import filling, formats, labels, names, prose
 from errorkb.scanner.python.arguments import keywords, positional
 from errorkb.scanner.python.passing import Passing
 from errorkb.scanner.python.place import Function, Place, Term
 from errorkb.scanner.python.report import Report
-from errorkb.scanner.python.spelling import dotted, last_name
+from errorkb.scanner.python.spelling import last_name
 from errorkb.scanner.python.variants import Variants, either
 from errorkb.scanner.python.wording import Wording
 from errorkb.scanner.site import SiteKind

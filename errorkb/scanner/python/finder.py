@@ -20,6 +20,7 @@ from errorkb.scanner.site import SiteKind
 
 _CONTROL_FLOW = ("StopIteration", "StopAsyncIteration", "GeneratorExit")
 _MAX_HELPER_DEPTH = 3
+_QUIET = replace(PLAIN, signal=Signal.NEVER)
 _Pending = Iterable[tuple[ast.expr, Setting]]
 
 
@@ -116,7 +117,7 @@ class Finder:
         return [
             (value, setting.of_assignment(ast.Name(name), place, self._lookup))
             for name, value in given.items()
-            if is_text(value) and names.holds_message(name)
+            if names.holds_message(name) and is_text(value)
         ]
 
     def _within(self, values: _Pending, place: Place) -> Iterator[Found]:
@@ -174,8 +175,7 @@ def _may_report(call: ast.Call) -> bool:
 
 
 def _decorators(node: Function | ast.ClassDef) -> _Pending:
-    quiet = replace(PLAIN, signal=Signal.NEVER)
-    return [(each, quiet) for each in node.decorator_list if holds_text(each)]
+    return [(each, _QUIET) for each in node.decorator_list if holds_text(each)]
 
 
 def _inside_call(call: ast.Call, reports: list[Report] | None, around: Setting) -> _Pending:

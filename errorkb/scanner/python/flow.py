@@ -6,14 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from errorkb.checks.python_syntax import dotted
 from errorkb.scanner.python.place import BLOCKS, SCOPES, Meaning, Place, Term
-from errorkb.scanner.python.spelling import dotted
 
 _Position = tuple[int, int]
 # What was found, latest first, and whether an earlier value may survive it.
 Reach = tuple[list[Meaning], bool]
 
 _LEAVES = (ast.Raise, ast.Return, ast.Continue, ast.Break)
+_BIND_NOTHING = frozenset({*_LEAVES, ast.If, ast.Assert})
 _MAX_VALUES = 32
 _END: _Position = (1 << 60, 0)
 
@@ -30,6 +31,8 @@ class Flow:
         self._positions: dict[str, list[_Position]] = defaultdict(list)
         self._values: dict[tuple[str, _Position], Meaning] = {}
         for place in scope.statements():
+            if type(place.node) in _BIND_NOTHING:
+                continue
             for name, meaning in _bindings(place):
                 position = _start(place.node)
                 self._positions[name].append(position)
@@ -111,13 +114,17 @@ def _arms(statement: Any) -> list[Sequence[ast.stmt]]:
 
 def _bindings(place: Place) -> Iterator[tuple[str, Meaning]]:
     node = place.node
-    if type(node) in BLOCKS:
+    if type(node) is ast.Assign:
+        for target in node.targets:
+            yield from _assigned(target, Term(node.value, place))
+    elif type(node) in BLOCKS:
         yield from _header_bindings(place)
-        return
-    match node:
-        case ast.Assign(targets, value):
-            for target in targets:
-                yield from _assigned(target, Term(value, place))
+    else:
+        yield from _other_bindings(place)
+
+
+def _other_bindings(place: Place) -> Iterator[tuple[str, Meaning]]:
+    match node := place.node:
         case ast.Expr(ast.Call(ast.Attribute(target, "append" | "extend" as method), [value])):
             more = ast.List([value]) if method == "append" else value
             yield from _assigned(target, Term(Extension(target, ast.Add(), more), place))

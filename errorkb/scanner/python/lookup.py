@@ -3,10 +3,11 @@
 import ast
 from collections.abc import Iterable, Iterator
 
+from errorkb.checks.python_syntax import dotted
 from errorkb.scanner.python import names
 from errorkb.scanner.python.modules import Module, Package
 from errorkb.scanner.python.place import Function, Meaning, Place, Term
-from errorkb.scanner.python.spelling import dotted, last_name
+from errorkb.scanner.python.spelling import last_name
 
 _INSTANCE = ("self", "cls", "self.__class__")
 # Re-exports and aliases can run in circles.

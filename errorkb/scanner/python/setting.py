@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from errorkb.checks.python_syntax import dotted
 from errorkb.patterns import Template
 from errorkb.scanner.python import formats, labels, names, prose
 from errorkb.scanner.python.arguments import entries
@@ -12,7 +13,7 @@ from errorkb.scanner.python.lookup import Lookup
 from errorkb.scanner.python.names import Signal
 from errorkb.scanner.python.place import Place
 from errorkb.scanner.python.report import Report
-from errorkb.scanner.python.spelling import dotted, last_name
+from errorkb.scanner.python.spelling import last_name
 from errorkb.scanner.python.variants import Variants
 from errorkb.scanner.site import SiteKind
 from errorkb.vocabulary import Severity

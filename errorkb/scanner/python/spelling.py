@@ -6,19 +6,11 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from errorkb.checks.python_syntax import dotted
 from errorkb.patterns import Hole
 
 _MAY_HOLD_F_STRING = re.compile(r"""\b[ft]['"]""")
 _QUOTES = ("'", '"', "'''", '"""')
-
-
-def dotted(node: ast.AST) -> str | None:
-    """The source of a chain of plain names, such as `a.b.c`."""
-    names = []
-    while type(node) is ast.Attribute:
-        names.append(node.attr)
-        node = node.value
-    return ".".join([node.id, *reversed(names)]) if type(node) is ast.Name else None
 
 
 def last_name(node: ast.AST) -> str:

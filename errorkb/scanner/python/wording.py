@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable, Sequence
 
+from errorkb.checks.python_syntax import dotted
 from errorkb.patterns import Hole, Template
 from errorkb.scanner.python import filling, prose
 from errorkb.scanner.python.arguments import entries, key_of, positional
@@ -11,7 +12,7 @@ from errorkb.scanner.python.lists import first_items
 from errorkb.scanner.python.lookup import Lookup
 from errorkb.scanner.python.passing import Passing
 from errorkb.scanner.python.place import Place, Term
-from errorkb.scanner.python.spelling import dotted, hole_for, last_name
+from errorkb.scanner.python.spelling import hole_for, last_name
 from errorkb.scanner.python.texts import LAYOUTS, STRIPS, TRANSLATORS, is_data, is_text
 from errorkb.scanner.python.variants import (
     MAX_LENGTH,

@@ -2,10 +2,10 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from errorkb.checks.python_syntax import dotted
 from errorkb.scanner.guards.assembly import Passage, Turn
@@ -20,7 +20,16 @@ _MUTATORS = frozenset(
 )
 _JUMPS = (ast.Break, ast.Continue)
 _RAISES = (ast.Raise, ast.Assert)
+_PLAIN_ASSIGNMENTS = (ast.Assign, ast.AnnAssign)
+_SIMPLE = frozenset({*_PLAIN_ASSIGNMENTS, *_RAISES, ast.Expr, ast.Return, ast.AugAssign})
 LOOPS = (ast.For, ast.AsyncFor, ast.While)
+_OPERANDS: dict[type, Callable[[Any], Sequence[ast.expr]]] = {
+    ast.Compare: lambda node: (node.left, *node.comparators),
+    ast.BoolOp: lambda node: node.values,
+    ast.Call: lambda node: node.args,
+    ast.UnaryOp: lambda node: (node.operand,),
+    ast.BinOp: lambda node: (node.left,),
+}
 
 
 class _Leaves(Enum):
@@ -58,19 +67,27 @@ class Effects:
     raises: bool = False
 
     def assign(self, target: ast.expr, value: ast.expr | None = None) -> None:
-        if isinstance(target, ast.Tuple | ast.List):
+        if name := dotted(target):
+            self.assigned.setdefault(name, []).append((target.lineno, value))
+        elif isinstance(target, ast.Tuple | ast.List):
             for each in target.elts:
                 self.assign(each)
         elif isinstance(target, ast.Subscript | ast.Starred):
             self.assign(target.value)
-        elif name := dotted(target):
-            self.assigned.setdefault(name, []).append((target.lineno, value))
+
+    def mutate(self, value: ast.expr) -> None:
+        """`items.append(x)` counts as assigning `items`."""
+        method = value.func if type(value) is ast.Call else None
+        if type(method) is ast.Attribute and method.attr in _MUTATORS:
+            self.assign(method.value)
 
     def writes(self, at: Position, certain: bool = False) -> Writes:
-        return {
-            name: [Write(at, found[0][0], tuple(value for _, value in found), certain)]
-            for name, found in self.assigned.items()
-        }
+        return {name: [_write(at, found, certain)] for name, found in self.assigned.items()}
+
+
+def _write(at: Position, found: list[tuple[int, ast.expr | None]], certain: bool) -> Write:
+    lines, values = zip(*found, strict=True)
+    return Write(at, lines[0], values, certain)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,16 +111,17 @@ class Flow:
             for index, statement in enumerate(block):
                 effects = self.effects(statement)
                 if effects.assigned:
-                    certain = isinstance(statement, ast.Assign | ast.AnnAssign)
-                    for name, found in effects.writes(end(statement), certain).items():
-                        writes[name] += found
+                    at, certain = end(statement), type(statement) in _PLAIN_ASSIGNMENTS
+                    for name, found in effects.assigned.items():
+                        writes[name].append(_write(at, found, certain))
                 if effects.returns or effects.jumps or effects.raises:
                     exits += ((index, passage) for passage in self._exits(statement))
             self._summaries[id(block)] = Summary(dict(writes), exits)
         return self._summaries[id(block)]
 
     def effects(self, statement: ast.stmt) -> Effects:
-        if id(statement) not in self._effects:
+        effects = self._effects.get(id(statement))
+        if effects is None:
             effects = self._effects[id(statement)] = own_effects(statement)
             for inner in map(self.effects, children(statement)):
                 for name, found in inner.assigned.items():
@@ -111,7 +129,7 @@ class Flow:
                 effects.returns |= inner.returns
                 effects.raises |= inner.raises
                 effects.jumps |= inner.jumps and not isinstance(statement, LOOPS)
-        return self._effects[id(statement)]
+        return effects
 
     def only_raises(self, block: Block) -> bool:
         return isinstance(block[-1], ast.Raise) and not any(
@@ -202,9 +220,9 @@ def references(node: ast.AST) -> set[str]:
 
 def children(statement: ast.stmt) -> Sequence[ast.stmt]:
     """The statements directly inside one, in the same scope."""
+    if type(statement) in _SIMPLE:
+        return ()
     match statement:
-        case ast.Assign() | ast.Expr():
-            return ()
         case ast.If() | ast.For() | ast.AsyncFor() | ast.While():
             return [*statement.body, *statement.orelse]
         case ast.With() | ast.AsyncWith():
@@ -220,18 +238,23 @@ def children(statement: ast.stmt) -> Sequence[ast.stmt]:
 def own_effects(statement: ast.stmt) -> Effects:
     kind = type(statement)
     effects = Effects({}, kind is ast.Return, kind in _JUMPS, kind in _RAISES)
-    for target, value in _assignments(statement):
-        effects.assign(target, value)
+    # Most statements are one of these, and `match` is slow to say so.
+    if type(statement) is ast.Assign:
+        for target in statement.targets:
+            effects.assign(target, statement.value)
+        effects.mutate(statement.value)
+    elif type(statement) is ast.Expr:
+        effects.mutate(statement.value)
+    elif not (effects.returns or effects.raises):
+        for target, value in _other_assignments(statement):
+            effects.assign(target, value)
     return effects
 
 
-def _assignments(statement: ast.stmt) -> Iterator[tuple[ast.expr, ast.expr | None]]:
+def _other_assignments(statement: ast.stmt) -> Iterator[tuple[ast.expr, ast.expr | None]]:
     match statement:
-        case ast.Assign(targets, value):
-            yield from ((target, value) for target in targets)
-            yield from _mutated(value)
-        case ast.Expr(value):
-            yield from _mutated(value)
+        case ast.If(test) | ast.While(test):
+            yield from ((each.target, each.value) for each in walruses(test))
         case ast.AnnAssign(target, _, ast.expr() as value):
             yield target, value
         case ast.AugAssign(target) | ast.For(target) | ast.AsyncFor(target):
@@ -240,26 +263,14 @@ def _assignments(statement: ast.stmt) -> Iterator[tuple[ast.expr, ast.expr | Non
             yield from ((target, None) for target in targets)
         case ast.With(items) | ast.AsyncWith(items):
             yield from ((each.optional_vars, None) for each in items if each.optional_vars)
-        case ast.If(test) | ast.While(test):
-            yield from ((each.target, each.value) for each in walruses(test))
-
-
-def _mutated(value: ast.expr) -> Iterator[tuple[ast.expr, None]]:
-    match value:
-        case ast.Call(ast.Attribute(receiver, method)) if method in _MUTATORS:
-            yield receiver, None
 
 
 def walruses(test: ast.expr) -> Iterator[ast.NamedExpr]:
     """Looks only where they are written in practice: `ast.walk` on every test is too slow."""
-    match test:
-        case ast.Compare(left, _, comparators):
-            for each in (left, *comparators):
-                yield from walruses(each)
-        case ast.BoolOp(_, values) | ast.Call(_, values):
-            for each in values:
-                yield from walruses(each)
-        case ast.UnaryOp(_, operand) | ast.BinOp(operand):
-            yield from walruses(operand)
-        case ast.NamedExpr():
-            yield test
+    pending = [test]
+    while pending:
+        node = pending.pop()
+        if type(node) is ast.NamedExpr:
+            yield node
+        elif operands := _OPERANDS.get(type(node)):
+            pending += reversed(operands(node))
