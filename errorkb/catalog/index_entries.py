@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from itertools import groupby
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from django.db.models import QuerySet, TextField
@@ -13,12 +14,16 @@ from errorkb.matcher import Entry, Place
 from errorkb.patterns import Template
 from errorkb.vocabulary import Nature, Origin, Severity
 
-_COLUMNS = (
-    *("record_id", "record__uid", "record__project_id", "record__project__repo"),
-    *("record__template_key", "record__has_message", "record__regex", "record__error_code"),
-    *("release__package", "release__version", "release__age", "raw_parts"),
-    *("key", "path", "line", "end_line", "function", "error_class", "severity", "kind", "wraps"),
+_RECORD = (
+    *("record__uid", "record__project_id", "record__project__repo", "record__template_key"),
+    *("record__has_message", "record__regex", "record__error_code", "raw_parts"),
 )
+# In the order of `Place`'s fields.
+_PLACE = (
+    *("key", "release__package", "release__version", "release__age", "path", "line", "end_line"),
+    *("function", "error_class", "severity", "kind", "wraps"),
+)
+_SEVERITIES = {severity.value: severity for severity in Severity}
 
 TemplateId = tuple[int, str]
 
@@ -36,25 +41,24 @@ def entries(*, edited_after: int | None = None) -> Iterator[Entry]:
     rows = (
         sites.annotate(raw_parts=Cast("record__parts", TextField()))
         .order_by("record_id")
-        .values(*_COLUMNS)
+        .values_list(*_RECORD, *_PLACE)
         .iterator(chunk_size=5000)
     )
-    for _, group in groupby(rows, key=lambda row: row["record_id"]):
-        found = sorted(group, key=lambda row: (row["release__age"], row["line"]))
-        first = found[0]
-        template_id = (first["record__project_id"], first["record__template_key"])
-        origin, nature = opinions.get(template_id, (Origin.DERIVED, None))
+    for record, group in groupby(rows, key=itemgetter(slice(len(_RECORD)))):
+        uid, project, repo, key, has_message, regex, code, parts = record
+        places = [_place(row[len(_RECORD) :]) for row in group]
+        origin, nature = opinions.get((project, key), (Origin.DERIVED, None))
         yield Entry(
-            id=first["record__uid"],
-            repo=first["record__project__repo"],
-            template=Template.from_json(json.loads(first["raw_parts"])),
-            places=tuple(map(_place, found)),
-            has_message=first["record__has_message"],
-            regex=first["record__regex"],
-            code=first["record__error_code"],
+            id=uid,
+            repo=repo,
+            template=Template.from_json(json.loads(parts)),
+            places=tuple(sorted(places, key=attrgetter("age", "line"))),
+            has_message=has_message,
+            regex=regex,
+            code=code,
             origin=origin,
             nature=nature,
-            muted=template_id in muted,
+            muted=(project, key) in muted,
         )
 
 
@@ -68,18 +72,9 @@ def _opinions(advice: QuerySet[Advice]) -> dict[TemplateId, tuple[Origin, Nature
     return opinions
 
 
-def _place(row: Any) -> Place:
+def _place(row: tuple[Any, ...]) -> Place:
+    key, package, release, age, path, line, end, function, error_class, severity, kind, wraps = row
     return Place(
-        key=row["key"],
-        package=row["release__package"],
-        release=row["release__version"],
-        age=row["release__age"],
-        path=row["path"],
-        line=row["line"],
-        end_line=row["end_line"],
-        function=row["function"],
-        error_class=row["error_class"],
-        severity=Severity(row["severity"]),
-        kind=row["kind"],
-        wraps=row["wraps"],
-    )
+        key, package, release, age, path, line, end, function, error_class,
+        _SEVERITIES[severity], kind, wraps,
+    )  # fmt: skip

@@ -5,6 +5,8 @@ import os
 import tempfile
 from array import array
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -59,6 +61,8 @@ class _Builder:
         self._shortest_anchors = bytearray()
         # Approximate counts of pairs and anchors, by hash: fixed memory at any size.
         self._counts = bytearray(_COUNTER_MASK + 1)
+        # Each wording's hashed pairs, end to end, and how many are its own.
+        self._pairs, self._pair_counts = array("I"), bytearray()
         self._tables = {name: TableWriter() for name in _TABLES}
 
     def add(self, entry: Entry) -> None:
@@ -68,8 +72,7 @@ class _Builder:
         names.add(f"id {entry.id}")
         if entry.code:
             names.add(f"code {entry.code}")
-        for name in names:
-            self._tables["names"].add(hashed(name), number)
+        self._tables["names"].add_all(map(hashed, names), number)
         wording = self._wording_number(outline(entry))
         self._tables["members"].add(wording, number)
         if entry.origin in _SHORTEST_ANCHOR and not (entry.regex or entry.template.has_words):
@@ -87,45 +90,57 @@ class _Builder:
         offsets.extend(out.append(text.encode(errors="replace")) for text in self._wordings)
         out.close("wordings")
         out.close("wordings offsets", offsets.tobytes())
-        anchors = self._write_keys()
+        anchors = self._choose_anchors()
         self._wordings.clear()
-        while self._tables:
-            name, table = self._tables.popitem()
-            for rows in table.sorted_rows():
-                out.append(rows)
-            out.close(name)
-        out.close("database", _compile(anchors))
+        # Hyperscan compiles without holding Python's lock, so the tables are made meanwhile.
+        with ThreadPoolExecutor(1) as pool:
+            database = pool.submit(_compile, anchors)
+            self._choose_pairs()
+            while self._tables:
+                name, table = self._tables.popitem()
+                for rows in table.sorted_rows():
+                    out.append(rows)
+                out.close(name)
+        out.close("database", database.result())
         out.finish()
 
     def _wording_number(self, text: str) -> int:
         if text not in self._wordings:
             self._wordings[text] = len(self._wordings)
             self._shortest_anchors.append(_SHORTEST_SCANNED_ANCHOR)
-            pairs, choices = _keys_of(text)
-            for key in (*pairs, *map(hashed, choices)):
-                self._counts[key & _COUNTER_MASK] = min(255, self._count(key) + 1)
+            literals, counts = _literals_of(text), self._counts
+            pairs = list(map(hashed, keys.template_pairs(literals)[:_PAIRS_KEPT]))
+            self._pairs.extend(pairs)
+            self._pair_counts.append(len(pairs))
+            for key in (*pairs, *map(hashed, _anchor_choices(text, literals))):
+                if counts[slot := key & _COUNTER_MASK] < 255:
+                    counts[slot] += 1
         return self._wordings[text]
 
     def _count(self, key: int) -> int:
         return self._counts[key & _COUNTER_MASK]
 
-    def _write_keys(self) -> list[bytes]:
-        anchors: dict[bytes, int] = {}
-        pair_counts, unanchored = bytearray(), array("Q")
-        for text, number in self._wordings.items():
-            pairs, choices = _keys_of(text)
-            rare = {pair for pair in pairs if self._count(pair) <= _COMMON_PAIR}
+    def _choose_pairs(self) -> None:
+        rare_counts, counts, remaining = bytearray(), self._counts, iter(self._pairs)
+        for number, count in enumerate(self._pair_counts):
+            pairs = list(islice(remaining, count))
+            rare = {pair for pair in pairs if counts[pair & _COUNTER_MASK] <= _COMMON_PAIR}
             # A message that was cut short has only its beginning to be found by.
             rare.update(sorted(pairs[:_LEADING_PAIRS], key=self._count)[:_LEADING_PAIRS_KEPT])
-            pair_counts.append(len(rare))
-            for pair in rare:
-                self._tables["pairs"].add(pair, number)
+            rare_counts.append(len(rare))
+            self._tables["pairs"].add_all(rare, number)
+        self._out.close("pair counts", bytes(rare_counts))
+
+    def _choose_anchors(self) -> list[bytes]:
+        anchors: dict[bytes, int] = {}
+        unanchored = array("Q")
+        for text, number in self._wordings.items():
+            choices = _anchor_choices(text, _literals_of(text))
             anchor = min(choices, key=self._anchor_cost, default="").encode()
             if len(anchor) >= self._shortest_anchors[number]:
                 self._tables["anchors"].add(anchors.setdefault(anchor, len(anchors)), number)
             elif text.startswith("R"):
                 unanchored.append(number)
-        self._out.close("pair counts", bytes(pair_counts))
         self._out.close("unanchored", unanchored.tobytes())
         return list(anchors)
 
@@ -133,14 +148,16 @@ class _Builder:
         return -min(len(choice), _AMPLE_ANCHOR), self._count(hashed(choice))
 
 
-def _keys_of(text: str) -> tuple[list[int], list[str]]:
-    """A wording's hashed pairs, and its best choices of anchor."""
-    kind, body = text[0], text[1:]
-    literals = keys.required_literals(body) if kind == "R" else body.split("\0")
-    pairs = [hashed(pair) for pair in keys.template_pairs(literals)[:_PAIRS_KEPT]]
-    choices = [] if kind == "S" else keys.anchor_choices(literals)
+def _literals_of(wording: str) -> list[str]:
+    kind, body = wording[0], wording[1:]
+    return keys.required_literals(body) if kind == "R" else body.split("\0")
+
+
+def _anchor_choices(wording: str, literals: Sequence[str]) -> list[str]:
+    """The best few. A bare statement has none."""
+    choices = [] if wording[0] == "S" else keys.anchor_choices(literals)
     choices.sort(key=lambda choice: -min(len(choice), _AMPLE_ANCHOR))
-    return pairs, choices[:_ANCHORS_WEIGHED]
+    return choices[:_ANCHORS_WEIGHED]
 
 
 def _compile(anchors: Sequence[bytes]) -> bytes:

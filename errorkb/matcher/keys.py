@@ -24,7 +24,7 @@ def words(text: str) -> list[str]:
 def template_pairs(literals: Sequence[str]) -> list[str]:
     """Neighbouring words of each literal; single words where no literal has two."""
     split = [words(literal) for literal in literals]
-    pairs = [f"{first} {second}" for run in split for first, second in pairwise(run)]
+    pairs = [pair for run in split for pair in map(" ".join, pairwise(run))]
     return list(dict.fromkeys(pairs or [word for run in split for word in run]))
 
 
@@ -37,11 +37,10 @@ def text_pairs(text: str) -> set[str]:
 def anchor_choices(literals: Sequence[str]) -> list[str]:
     """Stretches of literal text that a log repeats byte for byte, from the message's start on."""
     choices = []
-    for run in _RESPELT.split("\0".join(literals)):
-        run = run.strip()
-        last = max(0, len(run) - ANCHOR_CHARACTERS)
-        starts = (*range(0, last, ANCHOR_CHARACTERS), last)
-        choices += [run[start : start + ANCHOR_CHARACTERS] for start in starts if run]
+    for run in filter(None, map(str.strip, _RESPELT.split("\0".join(literals)))):
+        for start in range(0, len(run) - ANCHOR_CHARACTERS, ANCHOR_CHARACTERS):
+            choices.append(run[start : start + ANCHOR_CHARACTERS])
+        choices.append(run[-ANCHOR_CHARACTERS:])
     return choices
 
 

@@ -11,7 +11,7 @@ import sys
 import zlib
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from errorkb.errors import InputError
@@ -33,17 +33,17 @@ class SectionWriter:
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
         self._sections: dict[str, tuple[int, int]] = {}
-        self._start = 0
+        self._start = self._end = 0
 
     def append(self, data: bytes) -> int:
         """Add to the open section, and return that section's size."""
-        self._file.write(data)
-        return self._file.tell() - self._start
+        self._end += self._file.write(data)
+        return self._end - self._start
 
     def close(self, name: str, data: bytes = b"") -> None:
         self._sections[name] = (self._start, self.append(data))
-        self._file.write(bytes(-self._file.tell() % 8))
-        self._start = self._file.tell()
+        self.append(bytes(-self._end % 8))
+        self._start = self._end
 
     def finish(self) -> None:
         self._file.seek(0)
@@ -86,7 +86,7 @@ class Sections:
 
 
 def hashed(key: str) -> int:
-    return zlib.crc32(key.encode(errors="replace"))
+    return zlib.crc32(key.encode("utf-8", "replace"))
 
 
 class TableWriter:
@@ -97,6 +97,10 @@ class TableWriter:
 
     def add(self, key: int, number: int) -> None:
         self._buckets[key >> 24].append(key << 32 | number)
+
+    def add_all(self, keys: Iterable[int], number: int) -> None:
+        for key in keys:
+            self._buckets[key >> 24].append(key << 32 | number)
 
     def sorted_rows(self) -> Iterator[bytes]:
         return (array("Q", sorted(set(bucket))).tobytes() for bucket in self._buckets)

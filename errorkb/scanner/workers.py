@@ -16,7 +16,8 @@ from errorkb.scanner.site import FileScan, SourceFile
 
 # Enough that a worker never waits for its next file.
 _FILES_AHEAD = 8
-_FULL_COLLECTION_EVERY = 200
+# Only the modules that a worker has stopped remembering leave old garbage.
+_FULL_COLLECTION_EVERY = 1000
 
 
 class WorkerError(RuntimeError):
