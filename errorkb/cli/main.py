@@ -17,7 +17,7 @@ from django.core.management import (
 )
 
 from errorkb.cli.failures import FORESEEN, complain
-from errorkb.cli.startup import open_catalog, start_django
+from errorkb.cli.startup import close_catalog, open_catalog, start_django
 from errorkb.errors import InputError
 
 _APP = "errorkb.cli"
@@ -45,6 +45,7 @@ def main() -> NoReturn:
         sys.exit(run(sys.argv[1:]))
     finally:
         _flush()
+        close_catalog()
         # Nothing is left that needs collecting before the process ends.
         gc.freeze()
 

@@ -1,4 +1,5 @@
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -77,3 +78,12 @@ def test_a_bad_setting_is_named_without_a_traceback():
     result = subprocess.run([*ERRORKB, "projects"], env=bad, capture_output=True, text=True)
     assert result.returncode == 2
     assert result.stderr.startswith("errorkb: ERRORKB_MAX_LOG_MB must be")
+
+
+def test_a_command_leaves_no_sqlite_log_for_the_next_to_read(tmp_path):
+    home = tmp_path / "home"
+    shutil.copytree(environment()["ERRORKB_HOME"], home)
+    (tmp_path / "app.py").write_text('raise ValueError("the ledger is locked")')
+    command = [*ERRORKB, "scan", tmp_path / "app.py"]
+    subprocess.run(command, env=environment(ERRORKB_HOME=str(home)), check=True)
+    assert [path.name for path in home.glob("*.sqlite3*")] == ["errorkb.sqlite3"]
