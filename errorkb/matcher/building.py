@@ -92,17 +92,21 @@ class _Builder:
         out.close("wordings offsets", offsets.tobytes())
         anchors = self._choose_anchors()
         self._wordings.clear()
-        # Hyperscan compiles without holding Python's lock, so the tables are made meanwhile.
+        # Hyperscan compiles without Python's lock. In this thread, it reuses the memory just freed.
         with ThreadPoolExecutor(1) as pool:
-            database = pool.submit(_compile, anchors)
-            self._choose_pairs()
-            while self._tables:
-                name, table = self._tables.popitem()
-                for rows in table.sorted_rows():
-                    out.append(rows)
-                out.close(name)
-        out.close("database", database.result())
+            tables = pool.submit(self._write_tables)
+            database = _compile(anchors)
+            tables.result()
+        out.close("database", database)
         out.finish()
+
+    def _write_tables(self) -> None:
+        self._choose_pairs()
+        while self._tables:
+            name, table = self._tables.popitem()
+            for rows in table.sorted_rows():
+                self._out.append(rows)
+            self._out.close(name)
 
     def _wording_number(self, text: str) -> int:
         if text not in self._wordings:

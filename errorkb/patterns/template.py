@@ -5,13 +5,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from errorkb.portable import Portable
+
 UNKNOWN = "value"
 
 StoredPart = str | dict[str, str]
 
 
 @dataclass(frozen=True, slots=True)
-class Hole:
+class Hole(Portable):
     """A value in a message, named by its source expression.
 
     `conversion` ("r") and `spec` (".2f") are Python's, whichever language formatted the value.
@@ -26,7 +28,7 @@ Part = str | Hole
 
 
 @dataclass(frozen=True, slots=True)
-class Template:
+class Template(Portable):
     """Build one with `of`, so that no literal is empty and no two are adjacent."""
 
     parts: tuple[Part, ...] = ()

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from errorkb.patterns import Template
+from errorkb.portable import Portable
 from errorkb.vocabulary import ErrorType, Severity
 
 
@@ -30,7 +31,7 @@ class SourceFile:
 
 
 @dataclass(frozen=True, slots=True)
-class ErrorSite:
+class ErrorSite(Portable):
     """One message at one place. A statement with several wordings gives one site for each."""
 
     path: str

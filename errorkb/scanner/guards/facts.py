@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from errorkb.checks.model import Kind
 from errorkb.checks.tree import Node, Scalar
+from errorkb.portable import Portable
 
 
 class Origin(NamedTuple):
@@ -19,7 +20,7 @@ class Origin(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class FieldFact:
+class FieldFact(Portable):
     kind: Kind | None = None
     nullable: bool = False
     classes: tuple[str, ...] = ()
@@ -37,7 +38,7 @@ class FieldFact:
 
 
 @dataclass(frozen=True, slots=True)
-class ClassFact:
+class ClassFact(Portable):
     name: str
     path: str
     bases: tuple[str, ...]
