@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from django.db import connection, models
+from django.db.models.expressions import RawSQL
 
 T = TypeVar("T")
 
@@ -73,14 +74,20 @@ def insert(
             cursor.execute(sql, list(chain.from_iterable(batch)))
 
 
-def insert_missing(model: type[models.Model], column: str, texts: Sequence[str]) -> None:
-    """For a table of one column. The texts travel as one JSON array, which is far quicker."""
+def listed(texts: Iterable[str]) -> RawSQL:
+    """For an `__in` lookup. The texts travel as one JSON array, which is far quicker."""
     elements = "json_each(%s)" if connection.vendor == "sqlite" else "json_array_elements_text(%s)"
+    return RawSQL(f"SELECT value FROM {elements}", [_encode(list(texts))])
+
+
+def insert_missing(model: type[models.Model], column: str, texts: Sequence[str]) -> None:
+    """For a table of one column."""
+    rows = listed(texts)
     with connection.cursor() as cursor:
         cursor.execute(
-            f"INSERT INTO {model._meta.db_table} ({column}) SELECT value FROM {elements} "
+            f"INSERT INTO {model._meta.db_table} ({column}) {rows.sql} "
             "WHERE true ON CONFLICT DO NOTHING",
-            [json.dumps(texts)],
+            rows.params,
         )
 
 

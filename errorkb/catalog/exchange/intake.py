@@ -7,12 +7,10 @@ from typing import Any
 
 from django.db import transaction
 
-from errorkb.catalog.advice_text import AdviceText
+from errorkb.catalog import bulk
 from errorkb.catalog.ingest.drafts import SiteDraft
 from errorkb.catalog.ingest.staging import Stage
 from errorkb.catalog.models import Project, Release, Site
-from errorkb.patterns import Template
-from errorkb.vocabulary import Origin
 
 # Each commit rewrites pages all over the indexes, so many small ones would cost more than the rows.
 FLUSH_EVERY = 4000
@@ -33,7 +31,7 @@ class ImportSummary:
 class _Waiting:
     release: Release
     draft: SiteDraft
-    advice: AdviceText | None
+    advice: dict[str, Any] | None
 
 
 class Intake:
@@ -63,7 +61,8 @@ class Intake:
             )
         return self._releases[key]
 
-    def add(self, release: Release, draft: SiteDraft, advice: AdviceText | None = None) -> None:
+    def add(self, release: Release, draft: SiteDraft, advice: dict[str, Any] | None = None) -> None:
+        """`advice` is an `advice_row`."""
         self._waiting.append(_Waiting(release, draft, advice))
         if len(self._waiting) >= FLUSH_EVERY:
             self.flush()
@@ -83,7 +82,7 @@ class Intake:
         additive = [w for w in self._waiting if w.release.kind != Release.Kind.SCANNED]
         names = {name for waiting in additive for name in waiting.draft.fields}
         held = Site.objects.filter(
-            record__uid__in={waiting.draft.record.uid for waiting in additive},
+            record__uid__in=bulk.listed(waiting.draft.record.uid for waiting in additive),
             release__published=True,
         ).exclude(release__kind=Release.Kind.SCANNED)
         rows = held.values("record__uid", "release__kind", *names)
@@ -100,8 +99,5 @@ class Intake:
         if not release.pk:
             self.stage.open_release(release)
         self.stage.add_sites(release, [waiting.draft for waiting in group])
-        pieces: list[tuple[Template, AdviceText]] = [
-            (waiting.draft.record.template, waiting.advice) for waiting in group if waiting.advice
-        ]
-        self.stage.add_advice(release.project, Origin.IMPORTED, pieces)
+        self.stage.add_advice_rows(release.project, [each.advice for each in group if each.advice])
         self.summary.changed += len(group)

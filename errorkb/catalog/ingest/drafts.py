@@ -8,6 +8,7 @@ from errorkb.catalog.identity import record_id
 from errorkb.catalog.models import Project
 from errorkb.catalog.words import joined_words_of, tag_word, words_of
 from errorkb.patterns import Template
+from errorkb.portable import Portable
 from errorkb.vocabulary import Origin
 
 # PostgreSQL keeps word positions only this far.
@@ -15,7 +16,7 @@ _MOST_WORDS = 16_000
 
 
 @dataclass(frozen=True, slots=True)
-class RecordDraft:
+class RecordDraft(Portable):
     uid: str
     message: str
     template: Template
@@ -36,10 +37,15 @@ class RecordDraft:
 
 
 @dataclass(frozen=True, slots=True)
-class SiteDraft:
+class SiteDraft(Portable):
     record: RecordDraft
     # Fields of `Site`.
     fields: dict[str, Any]
+    # The record's words for search, where they are known beforehand.
+    words: str | None = None
+
+    def with_words(self) -> Self:
+        return type(self)(self.record, self.fields, self._words())
 
     def record_fields(self) -> dict[str, Any]:
         record = self.record
@@ -51,7 +57,7 @@ class SiteDraft:
             "file_path": record.file_path,
             "language": record.language,
             "has_message": record.has_message,
-            "words": self._words(),
+            "words": self._words() if self.words is None else self.words,
         }
 
     def _words(self) -> str:
@@ -67,13 +73,17 @@ def advice_fields(
     project: Project, template: Template, origin: Origin, text: AdviceText
 ) -> dict[str, Any]:
     """Fields of `Advice`."""
+    return {"project_id": project.pk, **advice_row(template, origin, text)}
+
+
+def advice_row(template: Template, origin: Origin, text: AdviceText) -> dict[str, Any]:
+    """Fields of `Advice`, but for its project."""
     prose = [text.meaning, *text.tags, text.family]
     # Imports come by the hundred thousand; only their meaning is worth its place in the index.
     if origin != Origin.IMPORTED:
         prose += [text.triggers, text.situations, *text.solutions, *template.literals]
     words = [*words_of(" ".join(prose)), *map(tag_word, text.tags)]
     return {
-        "project_id": project.pk,
         "template_key": template.key,
         "origin": origin.value,
         "nature": text.nature,

@@ -44,7 +44,7 @@ WHERE catalog_errorrecord.id = preferred.record_id
 def publish_release(release: Release) -> None:
     same_kind = Release.objects.published().filter(project=release.project, kind=release.kind)
     earlier = same_kind.filter(package=release.package, version=release.version).first()
-    if release.kind in _ADDITIVE:
+    if release.kind in _ADDITIVE and same_kind.exists():
         renewed = release.sites.values("record")
         Site.objects.filter(release__in=same_kind, record__in=renewed).delete()
     if earlier:

@@ -1,7 +1,7 @@
 """Turning drafts into rows. Callers hold a transaction."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 from errorkb.catalog import bulk
@@ -17,7 +17,7 @@ Respellings = dict[int, dict[str, Any]]
 def insert_sites(release: Release, drafts: Sequence[SiteDraft]) -> Respellings:
     """Insert the sites and any new records. Returns the changes due to existing records."""
     by_uid = {draft.record.uid: draft for draft in reversed(drafts)}
-    existing = ErrorRecord.objects.filter(uid__in=by_uid).values(
+    existing = ErrorRecord.objects.filter(uid__in=bulk.listed(by_uid)).values(
         "id", "uid", "project_id", "site__release__kind", "message", "parts", "regex", "file_path"
     )
     respellings = {}
@@ -51,6 +51,8 @@ def _outranks(release: Release, shown_kind: str | None) -> bool:
 
 
 def _insert_records(project: Project, drafts: Sequence[SiteDraft]) -> dict[str, int]:
+    if not drafts:
+        return {}
     slugs = _assign_slugs(project, [draft.record for draft in drafts])
     rows = [
         {**draft.record_fields(), "uid": draft.record.uid, "slug": slug, "project_id": project.pk}
@@ -58,18 +60,18 @@ def _insert_records(project: Project, drafts: Sequence[SiteDraft]) -> dict[str, 
     ]
     bulk.insert(ErrorRecord, rows)
     learn_words(rows)
-    uids = [draft.record.uid for draft in drafts]
-    return dict(ErrorRecord.objects.filter(uid__in=uids).values_list("uid", "id"))
+    inserted = ErrorRecord.objects.filter(uid__in=bulk.listed(d.record.uid for d in drafts))
+    return dict(inserted.values_list("uid", "id"))
 
 
 def _assign_slugs(project: Project, records: Sequence[RecordDraft]) -> list[str]:
-    likely = [slug for record in records for slug in _likely_slugs(record)]
+    likely = list(map(_likely_slugs, records))
     owners = dict(Alias.objects.filter(project=project).values_list("slug", "uid"))
-    taken = ErrorRecord.objects.filter(project=project, slug__in=likely)
+    taken = ErrorRecord.objects.filter(project=project, slug__in=bulk.listed(chain(*likely)))
     owners.update(taken.values_list("slug", "uid"))
     return [
-        next(s for s in _slugs(record) if owners.setdefault(s, record.uid) == record.uid)
-        for record in records
+        next(s for s in _slugs(record.uid, *pair) if owners.setdefault(s, record.uid) == record.uid)
+        for record, pair in zip(records, likely, strict=True)
     ]
 
 
@@ -78,7 +80,6 @@ def _likely_slugs(record: RecordDraft) -> tuple[str, str]:
     return plain, f"{plain}-{record.uid[:6]}"
 
 
-def _slugs(record: RecordDraft) -> Iterator[str]:
-    plain, suffixed = _likely_slugs(record)
-    yield from (plain, suffixed, f"{plain}-{record.uid}")
-    yield from (f"{plain}-{record.uid}-{number}" for number in count(2))
+def _slugs(uid: str, plain: str, suffixed: str) -> Iterator[str]:
+    yield from (plain, suffixed, f"{plain}-{uid}")
+    yield from (f"{plain}-{uid}-{number}" for number in count(2))

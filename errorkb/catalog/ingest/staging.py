@@ -13,7 +13,7 @@ from django.db import Error, connection, transaction
 from errorkb.catalog import bulk
 from errorkb.catalog.advice_text import AdviceText
 from errorkb.catalog.ingest import publishing, rows
-from errorkb.catalog.ingest.drafts import SiteDraft, advice_fields
+from errorkb.catalog.ingest.drafts import SiteDraft, advice_row
 from errorkb.catalog.ingest.sweeping import sweep
 from errorkb.catalog.locks import exclusively
 from errorkb.catalog.models import Advice, CatalogState, ErrorRecord, Project, Release
@@ -49,11 +49,11 @@ class Stage:
         self, project: Project, origin: Origin, pieces: Iterable[tuple[Template, AdviceText]]
     ) -> None:
         """Where several pieces share a template, the first stands."""
+        self.add_advice_rows(project, (advice_row(each, origin, text) for each, text in pieces))
+
+    def add_advice_rows(self, project: Project, pieces: Iterable[dict[str, Any]]) -> None:
         for batch in bulk.batched(pieces):
-            staged: list[dict[str, Any]] = [
-                advice_fields(project, template, origin, text) | {"staged": True}
-                for template, text in batch
-            ]
+            staged = [row | {"project_id": project.pk, "staged": True} for row in batch]
             with transaction.atomic(savepoint=False):
                 bulk.insert(Advice, staged, skip_conflicts=True)
                 rows.learn_words(staged)
