@@ -7,28 +7,20 @@
 
 import argparse
 import json
-import resource
 import time
-from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks.sites import Node
+from benchmarks.cost import cost_of
 
 
 def main(dataset: Path, home: Path) -> None:
-    with ExitStack() as cleanup:
-        node = Node(cleanup, home)
-        node.run("projects")
-        started = time.perf_counter()
-        print(node.run("import", str(dataset)))
-        seconds = time.perf_counter() - started
-    megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+    cost = cost_of(home, "import", str(dataset))
     started = time.perf_counter()
     for file in dataset.glob("repos/*/*.json"):
         json.loads(file.read_bytes())
     parsing = time.perf_counter() - started
-    print(f"{seconds:.0f} s with the match index, {seconds / parsing:.0f} times the parsing alone")
-    print(f"{megabytes:.0f} MB at most")
+    print(f"import, with the match index: {cost}")
+    print(f"{cost.seconds / parsing:.0f} times the parsing alone")
 
 
 if __name__ == "__main__":
