@@ -21,7 +21,7 @@ _FULL_COLLECTION_EVERY = 1000
 
 
 class WorkerError(RuntimeError):
-    """A worker could not even start."""
+    """No worker could even start."""
 
 
 class _Worker:
@@ -79,11 +79,13 @@ def _attend(
     try:
         result = worker.receive()
     except (EOFError, OSError) as error:
-        if not worker.is_ready:
-            raise WorkerError from error
         workers.remove(worker)
         worker.stop()
-        workers.append(_Worker(files))
+        # One that never started is not tried again, and the others take its share.
+        if worker.is_ready:
+            workers.append(_Worker(files))
+        if not workers:
+            raise WorkerError from error
         if worker.given:
             yield FileScan(files[worker.given.popleft()].path, fault="its scan crashed")
             waiting.extend(worker.given)

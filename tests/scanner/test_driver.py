@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import errorkb
-from errorkb.scanner import reader, scan
+from errorkb.scanner import reader, scan, workers
 from errorkb.scanner.site import SourceFile
 from tests.scanner.support import messages, write_files
 
@@ -102,6 +102,18 @@ def test_a_worker_that_dies_costs_one_file(tmp_path):
         ("stuck.py", "its scan crashed")
     ]
     assert len(result.sites) == 3
+
+
+def test_a_worker_that_dies_while_starting_leaves_the_files_to_the_other(tmp_path, monkeypatch):
+    class FirstIsKilled(workers._Worker):
+        def __init__(self, files):
+            super().__init__(files)
+            self._process.kill()
+            monkeypatch.undo()
+
+    monkeypatch.setattr(workers, "_Worker", FirstIsKilled)
+    results = list(workers.scan_in_processes(many_files(tmp_path, 3), 2))
+    assert [len(result.sites) for result in results] == [1, 1, 1]
 
 
 def test_busy_workers_end_when_their_parent_is_killed(tmp_path):
