@@ -32,6 +32,8 @@ _FIELD_SIGIL = re.compile(rb"(?<=[(,=])(\s{0,80}+)[%?](?=[a-z_(&*])")
 _TEST_ATTRIBUTE = re.compile(r"#\[(?:cfg\((?:all\()?test\b|(?:\w+::)?test\b)")
 # Their `#[cfg(test)]` is in the parent module's file.
 _TEST_MODULE = re.compile(r"(?:^|[/_])(?:tests|test_utils?)\.rs$")
+# Indented throughout, so that the brace at the start of the last line is its own.
+_CLOSING_TESTS = re.compile(r"#\[cfg\(test\)\]\nmod \w+ \{\n(?:(?:[ \t].*+)?\n)*+\}\s*+")
 _MESSAGE_ATTRIBUTE = re.compile(r"#\[(?:error|fail)\(")
 _PANICS = {
     "panic!": "",
@@ -70,13 +72,15 @@ class Rust(Reporter):
     appenders = kinds("push_str")
     formatters = {"format!": formats.braces, "format_args!": formats.braces}
 
+    def __init__(self, path: str, text: str) -> None:
+        # Nothing in a test is a site, so what is plainly one is not parsed.
+        super().__init__(path, "" if _TEST_MODULE.search(path) else _without_tests(text))
+
     def mask(self, source: bytes) -> bytes:
         return _FIELD_SIGIL.sub(rb"\1 ", _TEXT_MACRO.sub(rb"\1_", source))
 
     def is_test(self, node: Node) -> bool:
-        return bool(
-            _TEST_MODULE.search(self.path) or self._tests.intersection(self.ancestors(node))
-        )
+        return not self._tests.isdisjoint(self.ancestors(node))
 
     @cached_property
     def _tests(self) -> set[Node | None]:
@@ -197,3 +201,8 @@ def _attributed(attribute: Node) -> Node | None:
         if node and (node.type == "attribute_item" or "comment" in node.type):
             node = node.next_named_sibling
     return node
+
+
+def _without_tests(text: str) -> str:
+    start = text.rfind("\n#[cfg(test)]\nmod ") + 1
+    return text[:start] if start and _CLOSING_TESTS.fullmatch(text, start) else text

@@ -20,7 +20,7 @@ _STATEMENT = re.compile(rf"(?:[^\n'\"#]++|{STRING}|#.*+|\n(?![\w@]))++")
 _IMPORT = re.compile(r"\n[ \t]*+((?:from +[\w.]++ +)?import\b(?: *+\([^()]*+\)|(?:\\\n|.)*+))")
 _GLOBAL = re.compile(r"global ([\w, ]++)")
 _WORD = re.compile(r"\w++|\*")
-_MODULES_KEPT = 200
+_MODULES_KEPT = 600
 
 
 class Module:

@@ -144,6 +144,15 @@ def test_go_test_helpers_are_skipped():
     assert scan_text("a.go", f'package a\nimport "testing"\n{body}') == []
 
 
+@pytest.mark.parametrize("order", ["{shipped}{tests}", "{tests}{shipped}"])
+def test_a_rust_test_module_is_skipped_wherever_it_stands(order):
+    shipped = 'fn open() {\n    panic!("the pack is sealed");\n}\n'
+    tests = '#[cfg(test)]\nmod tests {\n    fn opens() { panic!("only a test says this"); }\n}\n'
+    text = "use std::io;\n" + order.format(shipped=shipped, tests=tests)
+    assert [site.template.spell() for site in scan_text("pack.rs", text)] == ["the pack is sealed"]
+    assert scan_text("src/tests.rs", text) == []
+
+
 def test_minified_text_is_skipped():
     statement = "if(a)throw new Error('not for people');"
     assert scan_text("a.js", statement)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -80,11 +81,19 @@ def declarations(route: Route) -> dict[str, Declaration]:
 def _file_constants(scope: Node) -> Iterator[tuple[str, Declaration]]:
     outer = scope.parent
     while outer:
-        for index in range(min(outer.named_child_count, _MOST_FILE_STATEMENTS)):
-            statement = outer.named_child(index)
-            if statement and statement.type == "declaration" and _is_constant(statement):
-                yield from _declared(statement)
+        yield from _constants_in(outer)
         outer = outer.parent
+
+
+@lru_cache(maxsize=16)
+def _constants_in(outer: Node) -> list[tuple[str, Declaration]]:
+    count = min(outer.named_child_count, _MOST_FILE_STATEMENTS)
+    return [
+        declared
+        for statement in map(outer.named_child, range(count))
+        if statement and statement.type == "declaration" and _is_constant(statement)
+        for declared in _declared(statement)
+    ]
 
 
 def _is_constant(declaration: Node) -> bool:
