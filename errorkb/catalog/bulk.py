@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -38,6 +39,21 @@ def room_to_write() -> Iterator[None]:
         yield
     finally:
         _set_pragmas(usual)
+
+
+@contextmanager
+def checkpointing() -> Iterator[None]:
+    """Copy SQLite's log to the database meanwhile, which closing it would otherwise wait for."""
+    with ThreadPoolExecutor(1) as pool:
+        if connection.vendor == "sqlite":
+            # A failure loses nothing: the log stays until a later checkpoint.
+            pool.submit(_checkpoint)
+        yield
+
+
+def _checkpoint() -> None:
+    with closing(connection), connection.cursor() as cursor:
+        cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 def _set_pragmas(values: Mapping[str, int]) -> None:

@@ -45,18 +45,22 @@ def reworded(release: Release, advised: Iterable[Advised]) -> Iterator[tuple[Tem
     by_function: defaultdict[str, list[Advised]] = defaultdict(list)
     for each in advised:
         by_function[each.function].append(each)
-    written = {each.template.key for kin in by_function.values() for each in kin}
+    key_of = {each.template: each.template.key for kin in by_function.values() for each in kin}
+    written = set(key_of.values())
     sites = release.sites.filter(function__in=by_function.keys() - {""}, record__has_message=True)
     rows = list(
         sites.values_list("function", "path", "line", "record__template_key", "record__parts")
     )
+    keys: defaultdict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
+    for function, path, line, key, _ in rows:
+        keys[function, path].append((line, key))
     for function, path, line, key, parts in rows:
         if key in written:
             continue
         # Advice for a message that the function still gives at another line is about that one.
-        keys_here = {row[3] for row in rows if row[:3] == (function, path, line)}
-        elsewhere = {row[3] for row in rows if row[:2] == (function, path)} - keys_here
-        taken = [each.text for each in by_function[function] if each.template.key in elsewhere]
+        keys_here = {other for at, other in keys[function, path] if at == line}
+        elsewhere = {other for _, other in keys[function, path]} - keys_here
+        taken = [each.text for each in by_function[function] if key_of[each.template] in elsewhere]
         template = Template.from_json(parts)
         scored = [(_likeness(template, a.template), a) for a in by_function[function]]
         likeness, best = max(scored, key=lambda pair: pair[0])

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from errorkb.catalog.bulk import checkpointing
 from errorkb.catalog.indexing import build_index
 from errorkb.catalog.ingest.scans import Progress, Reading, read_package, read_source, save
 from errorkb.catalog.known_projects import project_table
@@ -62,7 +63,8 @@ class Command(CatalogCommand):
                 outcomes = [self._run(read, progress) for read in reads]
             if any(outcomes):
                 progress("indexing")
-                build_index()
+                with checkpointing():
+                    build_index()
         finally:
             progress.clear()
         if len(outcomes) > 1 and not all(outcomes):
