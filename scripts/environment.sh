@@ -21,6 +21,8 @@ install() {
     if ! cat requirements.txt "$1" pyproject.toml | cmp -s - "$stamp"; then
         echo "Installing $1 into .venv" >&2
         .venv/bin/python -m pip install --quiet --disable-pip-version-check -r "$1" -e . >&2
+        # pip does this for every package but an editable one.
+        .venv/bin/python -m compileall -q errorkb >&2
         cat requirements.txt "$1" pyproject.toml > "$stamp"
     fi
 }
