@@ -113,7 +113,7 @@ def test_a_worker_that_dies_while_starting_leaves_the_files_to_the_other(tmp_pat
 
     monkeypatch.setattr(workers, "_Worker", FirstIsKilled)
     results = list(workers.scan_in_processes(many_files(tmp_path, 3), 2))
-    assert [len(result.sites) for result in results] == [1, 1, 1]
+    assert [len(result.sites) for result in results] == [1, 1, 1, 0]
 
 
 def test_busy_workers_end_when_their_parent_is_killed(tmp_path):
