@@ -1,4 +1,4 @@
-"""Untrusted text, made storable."""
+"""Text made storable, short or plural."""
 
 import re
 
@@ -27,3 +27,7 @@ def shorten(text: str, limit: int) -> str:
         return line
     head, _, _ = line[:limit].rpartition(" ")
     return (head or line[: limit - 1]) + "…"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

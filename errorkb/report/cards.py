@@ -102,7 +102,3 @@ def spans(text: str) -> Iterator[tuple[str, bool]]:
 def visible(text: str) -> str:
     """With every character that could command a terminal spelt out instead."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -13,13 +13,12 @@ from errorkb.report.cards import (
     Link,
     Row,
     code_block,
-    counted,
     listed,
     prose,
     quoted,
     rows,
 )
-from errorkb.text import shorten
+from errorkb.text import counted, shorten
 
 RETRY = {
     "safe": "Safe to retry.",

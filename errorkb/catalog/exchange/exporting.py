@@ -17,6 +17,7 @@ from errorkb.catalog.models import CatalogState, ErrorRecord, Project
 from errorkb.catalog.public import record_json, repos_json
 from errorkb.catalog.records import views_of
 from errorkb.errors import InputError
+from errorkb.text import counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +27,7 @@ class ExportSummary:
     dataset_version: str
 
     def __str__(self) -> str:
-        return f"{self.records:,} records of {self.repos:,} projects"
+        return f"{counted(self.records, 'record')} of {counted(self.repos, 'project')}"
 
 
 def export(folder: Path) -> ExportSummary:
@@ -48,14 +49,14 @@ def write_listings(folder: Path) -> ExportSummary:
     header = {"schemaVersion": schema2.VERSION, "datasetVersion": version}
     counts: Counter[str] = Counter()
 
-    def counted() -> Iterator[dict[str, Any]]:
+    def tallied() -> Iterator[dict[str, Any]]:
         for row in index_rows():
             counts[row["repo"]] += 1
             yield row
 
     with _replacing(folder / "index.json") as index:
         index.write(_compact(header).removesuffix("}") + ',"errors":')
-        _write_array(index, counted())
+        _write_array(index, tallied())
         index.write("}")
     repos = [repo | {"errorCount": counts[repo["repo"]]} for repo in repos_json()]
     with _replacing(folder / "repos.json") as listing:

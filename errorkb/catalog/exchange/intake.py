@@ -11,6 +11,7 @@ from errorkb.catalog import bulk
 from errorkb.catalog.ingest.drafts import SiteDraft
 from errorkb.catalog.ingest.staging import Stage
 from errorkb.catalog.models import Project, Release, Site
+from errorkb.text import counted
 
 # Each commit rewrites pages all over the indexes, so many small ones would cost more than the rows.
 FLUSH_EVERY = 4000
@@ -24,7 +25,8 @@ class ImportSummary:
 
     def __str__(self) -> str:
         same = self.records - self.changed
-        return f"{self.records:,} records read: {self.changed:,} new or changed, {same:,} unchanged"
+        read = counted(self.records, "record")
+        return f"{read} read: {self.changed:,} new or changed, {same:,} unchanged"
 
 
 @dataclass(frozen=True, slots=True)

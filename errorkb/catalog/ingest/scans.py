@@ -19,7 +19,7 @@ from errorkb.scanner.site import ErrorSite, ScanResult, SkippedFile
 from errorkb.scanner.sources import open_source
 from errorkb.scanner.sources.names import checked_repo
 from errorkb.scanner.sources.package import Package
-from errorkb.text import storable
+from errorkb.text import counted, storable
 from errorkb.vocabulary import Origin
 
 # What is being done, then files done and files in all (both 0 outside the scan itself).
@@ -45,7 +45,9 @@ class ScanSummary:
     skipped: tuple[SkippedFile, ...] = ()
 
     def __str__(self) -> str:
-        found = f"{self.records:,} records from {self.release.source_files:,} files"
+        found = (
+            f"{counted(self.records, 'record')} from {counted(self.release.source_files, 'file')}"
+        )
         skipped = f", {len(self.skipped):,} skipped" if self.skipped else ""
         unchanged = "" if self.changed else " (unchanged)"
         return f"{self.release} ({self.release.project}): {found}{skipped}{unchanged}"

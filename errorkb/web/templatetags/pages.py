@@ -16,9 +16,8 @@ from django.utils.text import capfirst
 from errorkb.catalog.models import ScanJob
 from errorkb.catalog.records import RecordView
 from errorkb.matcher.finding import PackageMention
-from errorkb.report.cards import counted
 from errorkb.report.findings import ORIGINS, RETRY, source_of
-from errorkb.text import shorten
+from errorkb.text import counted, shorten
 from errorkb.vocabulary import Origin
 from errorkb.web import markup
 from errorkb.web.check_form import carried_fields, logged_fields

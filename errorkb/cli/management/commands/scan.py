@@ -15,8 +15,9 @@ from errorkb.cli.progress import ProgressLine
 from errorkb.cli.read_ahead import ReadAhead
 from errorkb.errors import InputError
 from errorkb.logs import read_lines
-from errorkb.report.cards import counted, visible
+from errorkb.report.cards import visible
 from errorkb.scanner.sources import SourceError, parse_source, read_environment
+from errorkb.text import counted
 
 _MOST_SKIPPED = 10
 
