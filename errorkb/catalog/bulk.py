@@ -76,18 +76,23 @@ def insert(
     defaults = {f.attname: f.get_db_prep_save(f.get_default(), connection) for f in fields}
     as_json = {f.attname for f in fields if isinstance(f, models.JSONField)}
     columns = ", ".join(connection.ops.quote_name(str(f.column)) for f in fields)
-    head = f"INSERT INTO {connection.ops.quote_name(model._meta.db_table)} ({columns}) VALUES "
+    table = f"{connection.ops.quote_name(model._meta.db_table)} ({columns})"
+    head = f"INSERT INTO {table} VALUES "
     slots = f"({', '.join(['%s'] * len(fields))})"
     tail = " ON CONFLICT DO NOTHING" if skip_conflicts else ""
     values = [_values(defaults, row, as_json) for row in rows]
     with connection.cursor() as cursor:
-        if connection.vendor != "sqlite":
+        if connection.vendor == "sqlite":
+            # FTS5 writes out a segment after each statement, so rows go in as few as possible.
+            for batch in batched(values, _SQLITE_PARAMETERS // len(fields)):
+                sql = head + ", ".join([slots] * len(batch)) + tail
+                cursor.execute(sql, list(chain.from_iterable(batch)))
+        elif skip_conflicts:
             cursor.executemany(head + slots + tail, values)
-            return
-        # FTS5 writes out a segment after each statement, so rows go in as few as possible.
-        for batch in batched(values, _SQLITE_PARAMETERS // len(fields)):
-            sql = head + ", ".join([slots] * len(batch)) + tail
-            cursor.execute(sql, list(chain.from_iterable(batch)))
+        else:
+            with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in values:
+                    copy.write_row(row)
 
 
 def listed(texts: Iterable[str]) -> RawSQL:
