@@ -22,9 +22,9 @@ class Cost:
         return f"{self.seconds:.1f} s, {self.cpu_seconds:.1f} s of CPU{memory}"
 
 
-def cost_of(home: Path, *words: str) -> Cost:
+def cost_of(home: Path, *words: str, database: str = "sqlite") -> Cost:
     command = [sys.executable, "-m", "errorkb"]
-    environment = os.environ | {"ERRORKB_HOME": str(home), "ERRORKB_DATABASE_URL": "sqlite"}
+    environment = os.environ | {"ERRORKB_HOME": str(home), "ERRORKB_DATABASE_URL": database}
     # Creating the catalog is no part of the command.
     subprocess.run([*command, "projects"], env=environment, check=True, capture_output=True)
     started, before, peak = time.perf_counter(), _children_cpu(), 0

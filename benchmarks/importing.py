@@ -1,6 +1,6 @@
 """The time and memory of `errorkb import` on a dataset, against only parsing its JSON.
 
-    python -m benchmarks.importing DATASET HOME
+    python -m benchmarks.importing DATASET HOME [--postgresql]
 
 `benchmarks.synthetic` makes a dataset. HOME is a new data folder, left for other benchmarks.
 """
@@ -8,13 +8,16 @@
 import argparse
 import json
 import time
+from contextlib import nullcontext
 from pathlib import Path
 
 from benchmarks.cost import cost_of
+from benchmarks.sites import postgres
 
 
-def main(dataset: Path, home: Path) -> None:
-    cost = cost_of(home, "import", str(dataset))
+def main(dataset: Path, home: Path, on_postgresql: bool) -> None:
+    with postgres() if on_postgresql else nullcontext() as cluster:
+        cost = cost_of(home, "import", str(dataset), database=cluster.url if cluster else "sqlite")
     started = time.perf_counter()
     for file in dataset.glob("repos/*/*.json"):
         json.loads(file.read_bytes())
@@ -27,5 +30,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dataset", type=Path)
     parser.add_argument("home", type=Path)
+    parser.add_argument("--postgresql", action="store_true", help="on a throwaway cluster")
     arguments = parser.parse_args()
-    main(arguments.dataset, arguments.home)
+    main(arguments.dataset, arguments.home, arguments.postgresql)
