@@ -130,10 +130,11 @@ def test_a_bad_record_is_named_and_nothing_is_imported(tmp_path, monkeypatch, ch
         ("", "holds no records"),
         ('[\n{"a": }]', "line 2: not valid JSON: expecting value"),
         (f"[{json.dumps(RECORD)}", "ends inside an array"),
+        ('{"id": "8b1', "line 1: not valid JSON: unterminated string$"),
         ("[" * 5000, "too deeply nested"),
         ("[7]", "record 1 .*expected an object, got 7"),
     ],
-    ids=["empty", "syntax", "cut", "deep", "number"],
+    ids=["empty", "syntax", "cut", "cut text", "deep", "number"],
 )
 def test_a_bad_file_is_named(tmp_path, text, problem):
     (tmp_path / "in.json").write_text(text)

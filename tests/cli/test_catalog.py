@@ -93,6 +93,12 @@ def test_an_export_brings_a_removed_project_back(errorkb):
     assert found_repo(errorkb) == "local/app"
 
 
+def test_a_fault_in_standard_input_names_no_temporary_file(errorkb):
+    result = errorkb("import", "-", stdin="[7]")
+    assert result.status == 2
+    assert result.err.startswith("errorkb: standard input, record 1 (line 1): expected an object")
+
+
 def test_a_record_is_imported_from_standard_input(errorkb):
     reply = json.loads(errorkb("show", LENGTH_ID, "--json").out)
     reply["record"]["documentation"] = "Told in other words."

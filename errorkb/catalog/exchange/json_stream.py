@@ -86,7 +86,7 @@ class _Reader:
             limit = f"{LARGEST_VALUE // 2**20} MB"
             raise TooLargeError(f"{self._name}, line {self._line}: a record is over {limit}")
         if not (cut_short and self._read_more()):
-            raise self._fault(line, error.msg.removesuffix(" at").lower())
+            raise self._fault(line, error.msg.removesuffix(" at").removesuffix(" starting").lower())
 
     def _read_more(self) -> bool:
         # Doubling keeps the repeated attempts at one long value linear.

@@ -6,9 +6,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from errorkb.catalog.exchange.importing import import_paths
+from errorkb.catalog.exchange.intake import ImportSummary
 from errorkb.catalog.indexing import build_index
 from errorkb.cli.base import CatalogCommand
 from errorkb.cli.progress import ProgressLine
+from errorkb.errors import InputError
 from errorkb.report.cards import visible
 
 
@@ -27,9 +29,7 @@ class Command(CatalogCommand):
     def handle(self, *args: Any, files: list[str], **options: Any) -> None:
         progress = ProgressLine()
         try:
-            with TemporaryDirectory() as scratch:
-                paths = [_spooled(Path(scratch)) if name == "-" else Path(name) for name in files]
-                summary = import_paths(paths, lambda count: progress("records read:", count))
+            summary = _imported(files, progress)
             progress("indexing")
             build_index()
         finally:
@@ -39,8 +39,23 @@ class Command(CatalogCommand):
             print(visible(note), file=sys.stderr)
 
 
-def _spooled(folder: Path) -> Path:
-    path = folder / "standard-input"
+def _imported(files: list[str], progress: ProgressLine) -> ImportSummary:
+    with TemporaryDirectory() as scratch:
+        spool = Path(scratch, "standard-input")
+
+        def as_given(text: str) -> str:
+            return text.replace(str(spool), "standard input")
+
+        paths = [_spooled(spool) if name == "-" else Path(name) for name in files]
+        try:
+            summary = import_paths(paths, lambda count: progress("records read:", count))
+        except InputError as error:
+            raise InputError(as_given(str(error))) from error
+        summary.notes = list(map(as_given, summary.notes))
+        return summary
+
+
+def _spooled(path: Path) -> Path:
     with path.open("ab") as file:
         shutil.copyfileobj(sys.stdin.buffer, file)
     return path
