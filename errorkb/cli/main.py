@@ -33,6 +33,8 @@ _GROUPS = {
 # Python's own status for a crash is 1, which scripts take for a finding.
 _BAD_USE, _BUG, _INTERRUPTED = 2, 70, 130
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
+# A scan keeps nearly all that it makes until it is saved.
+_SCAN_OBJECTS = 2_000_000
 
 
 def main() -> NoReturn:
@@ -40,7 +42,8 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     # Starting up makes many objects and little garbage; collecting often only slows it.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    scans = sys.argv[1:2] == ["scan"]
+    gc.set_threshold(_SCAN_OBJECTS if scans else _OBJECTS_BETWEEN_COLLECTIONS)
     try:
         sys.exit(run(sys.argv[1:]))
     finally:

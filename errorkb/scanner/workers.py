@@ -16,8 +16,8 @@ from errorkb.scanner.site import FileScan, SourceFile
 
 # Enough that a worker never waits for its next file.
 _FILES_AHEAD = 8
-# Only the modules that a worker has stopped remembering leave old garbage.
-_FULL_COLLECTION_EVERY = 1000
+# A file's tree is freed at once; little but the modules that a worker forgets is left to collect.
+_COLLECTION_EVERY = 1000
 
 
 class WorkerError(RuntimeError):
@@ -109,7 +109,8 @@ def _serve(connection: Connection) -> None:
         gc.disable()
         for count in itertools.count(1):
             connection.send(reader.scan(files[connection.recv()]))
-            gc.collect(0 if count % _FULL_COLLECTION_EVERY else 2)
+            if count % _COLLECTION_EVERY == 0:
+                gc.collect()
 
 
 def _leave_with_parent() -> None:

@@ -143,13 +143,20 @@ def _extract(member: _Member, target: Path, budget: _Budget) -> str:
     with content:
         data = content.read(member.size)
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(data)
+        _write(target, data)
     except OSError as error:
         if error.errno not in _BAD_NAME:
             raise
         return str(error.strerror)
     return ""
+
+
+def _write(target: Path, data: bytes) -> None:
+    try:
+        target.write_bytes(data)
+    except FileNotFoundError:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(data)
 
 
 def _members(archive: Path) -> Iterator[_Member]:
