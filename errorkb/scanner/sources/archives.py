@@ -15,13 +15,16 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import IO, cast
 
+from zlib_ng import gzip_ng, zlib_ng
+
 from errorkb.scanner.site import SkippedFile
 from errorkb.scanner.sources import limits
 from errorkb.scanner.sources.errors import SourceError
 from errorkb.scanner.sources.selection import is_worth_listing, is_worth_unpacking
 
 _DECOMPRESSORS: dict[bytes, Callable[[Path], io.BufferedIOBase]] = {
-    b"\x1f\x8b": gzip.GzipFile,
+    # Quicker than the standard library's.
+    b"\x1f\x8b": gzip_ng.GzipNGFile,
     b"BZh": bz2.BZ2File,
     b"\xfd7zXZ\0": lzma.LZMAFile,
 }
@@ -30,12 +33,14 @@ _DAMAGE = (
     tarfile.TarError,
     zipfile.BadZipFile,
     zlib.error,
+    cast(type[Exception], zlib_ng.error),
     lzma.LZMAError,
     gzip.BadGzipFile,
     EOFError,
     RuntimeError,
     ValueError,
 )
+_TAR_BUFFER = 32 * 1024
 # Faults of one member's name, unlike a full disk.
 _BAD_NAME = (
     errno.EEXIST,
@@ -178,7 +183,8 @@ def _zip_members(archive: Path) -> Iterator[_Member]:
 def _tar_members(stream: io.BufferedIOBase, budget: _Budget) -> Iterator[_Member]:
     # Passing over a member costs as much as reading it, so the whole stream is metered.
     metered = _Metered(stream, budget)
-    with stream, tarfile.open(fileobj=cast(IO[bytes], metered), mode="r|") as tar:
+    source = cast(IO[bytes], metered)
+    with stream, tarfile.open(fileobj=source, mode="r|", bufsize=_TAR_BUFFER) as tar:
         for info in tar:
             name = f"{info.name}/" if info.isdir() else info.name
             yield _Member(name, info.size, info.isfile(), partial(tar.extractfile, info))
