@@ -1,4 +1,4 @@
-"""Ids, slugs and times, spelt as the public formats fix them."""
+"""Ids, slugs, pages and times, spelt as the public formats fix them."""
 
 import hashlib
 import re
@@ -11,6 +11,10 @@ def record_id(repo: str, message: str, file_path: str) -> str:
 
 def slug_for(message: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", message[:50].lower()).strip("-") or "error"
+
+
+def page_path(repo: str, slug: str) -> str:
+    return f"/{repo}/{slug}/"
 
 
 def timestamp(moment: datetime) -> str:

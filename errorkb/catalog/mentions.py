@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 from errorkb.catalog import bulk
+from errorkb.catalog.identity import page_path
 from errorkb.catalog.models import ErrorRecord
 from errorkb.catalog.records import RecordView
 
@@ -31,7 +32,7 @@ class Mention(NamedTuple):
 
     @property
     def page(self) -> str:
-        return f"/{self.repo}/{self.slug}/"
+        return page_path(self.repo, self.slug)
 
 
 def mentions_by_id(uids: Iterable[str]) -> dict[str, Mention]:

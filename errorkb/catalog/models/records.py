@@ -4,6 +4,7 @@ from typing import Self
 from django.db import models
 from django.db.models import Q
 
+from errorkb.catalog.identity import page_path
 from errorkb.catalog.models.choices import choices_of
 from errorkb.catalog.models.projects import Project, Release
 from errorkb.patterns import Template
@@ -66,7 +67,7 @@ class ErrorRecord(models.Model):
         return self.message
 
     def get_absolute_url(self) -> str:
-        return f"/{self.project.repo}/{self.slug}/"
+        return page_path(self.project.repo, self.slug)
 
     @cached_property
     def template(self) -> Template:
