@@ -25,8 +25,8 @@ from errorkb.vocabulary import ErrorType, Severity
 
 # The grammar leaves a macro's arguments unparsed, so those that take text are shown as calls.
 _TEXT_MACRO = re.compile(
-    rb"\b(?=\w++!\()(?=\w{0,30}?(?:format|write|err|warn|panic|bail|ensure|assert|anyhow|eyre|fatal|invalid"
-    rb"|unreachable|todo|unimplemented|eprint))(\w++)!(?=\()"
+    rb"\b(?=\w++!\()(?=\w{0,30}?(?:format|write|err|warn|panic|bail|ensure|assert|anyhow|eyre"
+    rb"|fatal|invalid|unreachable|todo|unimplemented|eprint))(\w++)!"
 )
 _FIELD_SIGIL = re.compile(rb"(?<=[(,=])(\s{0,80}+)[%?](?=[a-z_(&*])")
 _TEST_ATTRIBUTE = re.compile(r"#\[(?:cfg\((?:all\()?test\b|(?:\w+::)?test\b)")

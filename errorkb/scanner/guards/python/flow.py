@@ -81,8 +81,8 @@ class Effects:
         if type(method) is ast.Attribute and method.attr in _MUTATORS:
             self.assign(method.value)
 
-    def writes(self, at: Position, certain: bool = False) -> Writes:
-        return {name: [_write(at, found, certain)] for name, found in self.assigned.items()}
+    def writes(self, at: Position) -> Writes:
+        return {name: [_write(at, found, certain=False)] for name, found in self.assigned.items()}
 
 
 def _write(at: Position, found: list[tuple[int, ast.expr | None]], certain: bool) -> Write:
