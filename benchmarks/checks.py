@@ -16,8 +16,8 @@ from typing import Any
 from unittest.mock import patch
 
 from errorkb.checks import Runnable, Suggestion, load_check, stored
-from errorkb.checks.interpreter import Interpreter
-from errorkb.checks.tree import Input, atoms
+from errorkb.checks.evaluate.interpreter import Interpreter
+from errorkb.checks.expression.tree import Input, atoms
 from errorkb.scanner import scan
 from errorkb.scanner.guards import settings
 from errorkb.scanner.guards.python import PythonGuards

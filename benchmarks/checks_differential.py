@@ -21,12 +21,12 @@ from unittest.mock import patch
 
 from benchmarks.checks import files_of
 from errorkb.checks import BudgetError, Role, Runnable, stored
-from errorkb.checks.examples import POOLS
-from errorkb.checks.export import export, parameters
-from errorkb.checks.interpreter import GUARD_ERRORS, Interpreter
+from errorkb.checks.evaluate.interpreter import GUARD_ERRORS, Interpreter
+from errorkb.checks.explain.examples import POOLS
+from errorkb.checks.explain.python_export import export, parameters
+from errorkb.checks.expression.operations import FUNCTIONS, PLAIN_TYPES
+from errorkb.checks.expression.tree import Const, Input, Node, Symbol, input_names, negate
 from errorkb.checks.model import Check
-from errorkb.checks.operations import FUNCTIONS, PLAIN_TYPES
-from errorkb.checks.tree import Const, Input, Node, Symbol, input_names, negate
 from errorkb.scanner import scan
 from errorkb.scanner.guards import assembly, python
 from errorkb.scanner.guards.python.scope import SiteTranslator

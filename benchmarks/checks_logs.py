@@ -20,8 +20,8 @@ def main() -> None:
     paths = parser.parse_args().cases
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "errorkb.settings")
     django.setup()
+    from errorkb.catalog.db.setup import ensure_ready
     from errorkb.catalog.diagnosis import diagnose
-    from errorkb.catalog.setup import ensure_ready
 
     ensure_ready()
     counts: Counter[str] = Counter()

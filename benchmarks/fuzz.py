@@ -18,7 +18,7 @@ Target = tuple[Callable[[bytes], object], list[bytes]]
 
 def _logs(folder: Path) -> Target:
     from errorkb.catalog.diagnosis import diagnose
-    from errorkb.catalog.reply import reply_json
+    from errorkb.catalog.serializers.reply import reply_json
 
     example = (assets.ROOT / "errorkb" / "web" / "example.txt").read_bytes()
     others = [
@@ -52,8 +52,8 @@ def _imports(folder: Path) -> Target:
     from django.db import transaction
 
     from errorkb.catalog.exchange.importing import import_paths
-    from errorkb.catalog.public import record_json
     from errorkb.catalog.records import get_record
+    from errorkb.catalog.serializers.public import record_json
 
     def read(data: bytes) -> None:
         (folder / "input.json").write_bytes(data)

@@ -33,8 +33,8 @@ def catalog_entries(home: Path) -> list[Entry]:
     os.environ["ERRORKB_HOME"] = str(home)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "errorkb.settings")
     django.setup()
-    from errorkb.catalog.index_entries import entries
-    from errorkb.catalog.setup import ensure_ready
+    from errorkb.catalog.db.setup import ensure_ready
+    from errorkb.catalog.matching.index_entries import entries
 
     ensure_ready()
     return list(entries())

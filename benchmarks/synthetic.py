@@ -14,7 +14,8 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from errorkb.catalog import identity, schema2
+from errorkb.catalog import identity
+from errorkb.catalog.serializers import schema2
 from errorkb.patterns import Hole, Part, Template, to_regex
 
 _COMMON = (

@@ -18,7 +18,8 @@ def _start() -> WSGIHandler:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "errorkb.settings")
     handler = get_wsgi_application()
     # Models can be imported only once Django is set up.
-    from errorkb.catalog import hits, setup
+    from errorkb.catalog.db import setup
+    from errorkb.catalog.matching import hits
 
     connection_created.connect(_share_pages)
     setup.ensure_ready()

@@ -37,7 +37,7 @@ def _few_bundled_records(tmp_path_factory):
 @pytest.fixture
 def catalog(db):
     """An empty catalog, with no index left over from another test."""
-    from errorkb.catalog import indexing
+    from errorkb.catalog.matching import indexing
 
     indexing.discard()
 

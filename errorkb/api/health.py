@@ -4,7 +4,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from errorkb.api import shapes
-from errorkb.catalog import indexing
+from errorkb.catalog.matching import indexing
 from errorkb.catalog.models import CatalogState
 
 

@@ -11,7 +11,7 @@ from errorkb.api import shapes
 from errorkb.api.parsers import LogJSONParser
 from errorkb.api.requests import MatchBody, MatchOptions, base_url, validated
 from errorkb.catalog.diagnosis import diagnose
-from errorkb.catalog.reply import reply_json
+from errorkb.catalog.serializers.reply import reply_json
 from errorkb.errors import InputError, TooLargeError
 from errorkb.logs import LogInput
 

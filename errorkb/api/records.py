@@ -20,9 +20,9 @@ from errorkb.api.requests import (
 )
 from errorkb.api.tokens import IsEditorOrReading
 from errorkb.catalog.models import CatalogState
-from errorkb.catalog.public import record_json, repos_json
 from errorkb.catalog.records import NoSuchSiteError, NotFoundError, RecordView, get_record, views_of
 from errorkb.catalog.search import Filters, browse, search
+from errorkb.catalog.serializers.public import record_json, repos_json
 from errorkb.errors import InputError
 from errorkb.team import changes
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from errorkb.catalog.advice_text import RETRIES, STRATEGIES
+from errorkb.catalog.advice.text import RETRIES, STRATEGIES
 from errorkb.catalog.models import ScanJob
 from errorkb.checks.results import Judgement
 from errorkb.matcher import MatchType
-from errorkb.matcher.finding import Role
+from errorkb.matcher.results import Role
 from errorkb.vocabulary import ErrorType, Origin, Severity
 
 Shape = dict[str, Any]

@@ -6,7 +6,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from errorkb.catalog.advice_text import RETRIES, STRATEGIES, AdviceText
+from errorkb.catalog.advice.text import RETRIES, STRATEGIES, AdviceText
 from errorkb.team import changes
 from errorkb.vocabulary import Nature, Severity
 

@@ -15,11 +15,11 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
 from errorkb.backups import FORMAT
-from errorkb.catalog import bulk
+from errorkb.catalog.db import bulk
+from errorkb.catalog.db.locks import exclusively
+from errorkb.catalog.db.setup import ensure_ready
 from errorkb.catalog.known_projects import projects_file
-from errorkb.catalog.locks import exclusively
 from errorkb.catalog.models import CatalogState
-from errorkb.catalog.setup import ensure_ready
 from errorkb.errors import InputError
 
 Migrations = set[tuple[str, str]]

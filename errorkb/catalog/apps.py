@@ -6,6 +6,6 @@ class CatalogConfig(AppConfig):
     name = "errorkb.catalog"
 
     def ready(self) -> None:
-        from errorkb.catalog import fulltext
+        from errorkb.catalog.db import fulltext
 
         post_migrate.connect(fulltext.install, sender=self)

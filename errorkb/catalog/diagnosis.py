@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from errorkb.catalog import hits, indexing
-from errorkb.catalog.advice_text import AdviceText
+from errorkb.catalog.advice.text import AdviceText
+from errorkb.catalog.matching import hits, indexing
 from errorkb.catalog.mentions import Mention, mentions_by_id
 from errorkb.catalog.models import CatalogState, Project, Release
 from errorkb.catalog.records import RecordView, at_site, views_by_id
@@ -13,7 +13,7 @@ from errorkb.checks import Verdict
 from errorkb.errors import InputError
 from errorkb.logs import LogInput
 from errorkb.matcher import Diagnosis, Finding, IndexFileError, MatchType, Options
-from errorkb.matcher.finding import PackageMention
+from errorkb.matcher.results import PackageMention
 from errorkb.scanner.sources.names import canonical
 from errorkb.text import shorten
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from errorkb.catalog.advice_text import AdviceText
+from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.ingest import rows
 from errorkb.catalog.ingest.drafts import RecordDraft, SiteDraft, advice_fields
 from errorkb.catalog.ingest.publishing import refresh_project

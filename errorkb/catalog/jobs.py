@@ -114,8 +114,8 @@ class _Run:
 
     def _scan(self) -> tuple[Status, str]:
         # The web process only queues jobs, and has no use for the parsers that these load.
-        from errorkb.catalog.indexing import build_index
         from errorkb.catalog.ingest.scans import scan_source
+        from errorkb.catalog.matching.indexing import build_index
 
         try:
             summary = scan_source(self._source, progress=self._report)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple, Self
 
-from errorkb.catalog import bulk
+from errorkb.catalog.db import bulk
 from errorkb.catalog.identity import page_path
 from errorkb.catalog.models import ErrorRecord
 from errorkb.catalog.records import RecordView

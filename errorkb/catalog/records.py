@@ -11,9 +11,11 @@ from urllib.parse import quote
 from django.conf import settings
 from django.db.models import QuerySet
 
-from errorkb.catalog import bulk, derived, schema2
-from errorkb.catalog.advice_text import AdviceText
+from errorkb.catalog.advice import derived
+from errorkb.catalog.advice.text import AdviceText
+from errorkb.catalog.db import bulk
 from errorkb.catalog.models import Advice, Alias, ErrorRecord, Release, Site
+from errorkb.catalog.serializers import schema2
 from errorkb.checks import Policy, Runnable, load_check
 from errorkb.errors import InputError
 from errorkb.text import shorten

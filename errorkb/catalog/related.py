@@ -10,11 +10,11 @@ from django.db.models import Case, F, QuerySet, When
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Abs
 
-from errorkb.catalog.fulltext import Term, matching_sql
+from errorkb.catalog.db.fulltext import Term, matching_sql
+from errorkb.catalog.db.words import tag_word, words_of
 from errorkb.catalog.models import Advice, ErrorRecord
 from errorkb.catalog.records import RecordView
 from errorkb.catalog.search.filters import advised_by
-from errorkb.catalog.words import tag_word, words_of
 
 _MOST_A_REASON = 5
 _MOST_INPUTS = 3

@@ -11,8 +11,8 @@ from errorkb.checks.errors import (
     MalformedCheckError,
     UnusableInputError,
 )
+from errorkb.checks.explain.input_names import how_to_set
 from errorkb.checks.model import Channel, Policy, Role, Setting
-from errorkb.checks.naming import how_to_set
 from errorkb.checks.reference.records import has_reference, load_reference
 from errorkb.checks.results import (
     Description,

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
-from errorkb.checks.interpreter import NO_VALUE, Interpreter
-from errorkb.checks.tree import Input, Node, Scalar, input_names, joined, rewrite
+from errorkb.checks.evaluate.interpreter import NO_VALUE, Interpreter
+from errorkb.checks.expression.tree import Input, Node, Scalar, input_names, joined, rewrite
 from errorkb.patterns import Hole, Template
 
 # The input of a setting's `rules`.

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from errorkb.checks.evaluate.values import as_text, json_safe
 from errorkb.checks.model import Role, Setting
-from errorkb.checks.values import as_text, json_safe
 
 Json = dict[str, Any]
 

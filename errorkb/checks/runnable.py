@@ -5,21 +5,21 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from errorkb.checks import running
 from errorkb.checks.errors import BudgetError, UnusableInputError
-from errorkb.checks.examples import find_examples
-from errorkb.checks.export import export
-from errorkb.checks.kinds import typed_inputs
+from errorkb.checks.evaluate import runner
+from errorkb.checks.evaluate.input_types import typed_inputs
+from errorkb.checks.evaluate.values import conform, from_text
+from errorkb.checks.evaluate.verdict import judge
+from errorkb.checks.explain.examples import find_examples
+from errorkb.checks.explain.input_names import Names
+from errorkb.checks.explain.nearest import weighed
+from errorkb.checks.explain.phrases import listing
+from errorkb.checks.explain.python_export import export
+from errorkb.checks.explain.remedies import find_bypasses, find_remedies, without_bypasses
+from errorkb.checks.expression.notation import show
+from errorkb.checks.expression.tree import joined
 from errorkb.checks.model import NO_POLICY, Check, Kind, Policy, Role, Variable
-from errorkb.checks.naming import Names
-from errorkb.checks.nearest import weighed
-from errorkb.checks.notation import show
-from errorkb.checks.remedies import find_bypasses, find_remedies, without_bypasses
 from errorkb.checks.results import Description, Examples, Explanation, Outcome, Parameter, Verdict
-from errorkb.checks.tree import joined
-from errorkb.checks.values import conform, from_text
-from errorkb.checks.verdict import judge
-from errorkb.checks.words import listing
 from errorkb.text import shorten, storable
 
 
@@ -110,7 +110,7 @@ class Runnable:
         )
 
     def _run(self, inputs: Mapping[str, Any]) -> Outcome:
-        return running.run(self.check, inputs)
+        return runner.run(self.check, inputs)
 
     def _is_required(self, name: str) -> bool:
         return name in self.check.guard_inputs

@@ -10,9 +10,8 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from errorkb.checks.errors import MalformedCheckError
-from errorkb.checks.model import Channel, Check, Condition, Kind, Role, Setting, Variable
-from errorkb.checks.operations import MAX_BITS, OPERATIONS, PLAIN_TYPES
-from errorkb.checks.tree import (
+from errorkb.checks.expression.operations import MAX_BITS, OPERATIONS, PLAIN_TYPES
+from errorkb.checks.expression.tree import (
     COMPREHENSIONS,
     MAX_DEPTH,
     MAX_NODES,
@@ -24,6 +23,7 @@ from errorkb.checks.tree import (
     Scalar,
     Symbol,
 )
+from errorkb.checks.model import Channel, Check, Condition, Kind, Role, Setting, Variable
 from errorkb.patterns import Hole, Template
 from errorkb.text import shorten, storable
 

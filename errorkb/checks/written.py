@@ -7,10 +7,10 @@ from typing import Any
 
 from errorkb.checks import stored
 from errorkb.checks.errors import CheckSyntaxError, MalformedCheckError
-from errorkb.checks.interpreter import NO_VALUE, Interpreter
+from errorkb.checks.evaluate.interpreter import NO_VALUE, Interpreter
+from errorkb.checks.expression.python_syntax import Translator
+from errorkb.checks.expression.tree import Input, Node, operations_in
 from errorkb.checks.model import Check, Condition, Role, Variable
-from errorkb.checks.python_syntax import Translator
-from errorkb.checks.tree import Input, Node, operations_in
 from errorkb.patterns import Template
 
 MAX_CHARACTERS = 2000

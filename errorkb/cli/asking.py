@@ -115,7 +115,7 @@ class Asker:
             return remote.ask(self.server, logs, self.repo, limit)
         open_catalog()
         from errorkb.catalog.diagnosis import diagnose
-        from errorkb.catalog.reply import reply_json
+        from errorkb.catalog.serializers.reply import reply_json
 
         return reply_json(diagnose(logs, repo=self.repo, limit=limit))
 

@@ -27,6 +27,6 @@ def close_catalog() -> None:
 
 def open_catalog() -> None:
     start_django()
-    from errorkb.catalog.setup import ensure_ready
+    from errorkb.catalog.db.setup import ensure_ready
 
     ensure_ready()

@@ -1,13 +1,13 @@
 """Events to findings: index, verification and ranking."""
 
-from errorkb.matcher.building import write_index
-from errorkb.matcher.diagnosis import Matcher
-from errorkb.matcher.entry import Entry, Place
-from errorkb.matcher.finding import Diagnosis, Finding, MatchType, Options, Role
-from errorkb.matcher.index import Index
-from errorkb.matcher.proposal import propose_template
-from errorkb.matcher.storage import IndexFileError
-from errorkb.matcher.tracing import MatchTrace, trace_match
+from errorkb.matcher.fit.match_trace import MatchTrace, trace_match
+from errorkb.matcher.fit.value_guess import propose_template
+from errorkb.matcher.index.builder import write_index
+from errorkb.matcher.index.compiled import Index
+from errorkb.matcher.index.container import IndexFileError
+from errorkb.matcher.index.entry import Entry, Place
+from errorkb.matcher.matcher import Matcher
+from errorkb.matcher.results import Diagnosis, Finding, MatchType, Options, Role
 
 __all__ = [
     "Diagnosis",

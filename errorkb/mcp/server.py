@@ -9,7 +9,7 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from errorkb.catalog.setup import ensure_ready
+from errorkb.catalog.db.setup import ensure_ready
 from errorkb.errors import InputError
 from errorkb.mcp.tools import Tools
 from errorkb.report.cards import Json

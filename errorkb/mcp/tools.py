@@ -5,12 +5,13 @@ from typing import Annotated, Any
 from django.conf import settings
 from pydantic import Field
 
-from errorkb.catalog import indexing, records
+from errorkb.catalog import records
 from errorkb.catalog.diagnosis import diagnose
+from errorkb.catalog.matching import indexing
 from errorkb.catalog.models import CatalogState
-from errorkb.catalog.public import repos_json
-from errorkb.catalog.reply import reply_json
 from errorkb.catalog.search import Filters, search
+from errorkb.catalog.serializers.public import repos_json
+from errorkb.catalog.serializers.reply import reply_json
 from errorkb.errors import InputError
 from errorkb.report.cards import Json
 from errorkb.report.findings import excerpt_of

@@ -4,8 +4,8 @@ import json
 import shlex
 from collections.abc import Mapping
 
-from errorkb.catalog.public import record_json
 from errorkb.catalog.records import NotFoundError, RecordView
+from errorkb.catalog.serializers.public import record_json
 from errorkb.checks import Outcome, Runnable, Step, form_values
 from errorkb.report.cards import (
     Card,

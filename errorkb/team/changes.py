@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from django.db import transaction
 
 from errorkb.catalog import editing, jobs
-from errorkb.catalog.advice_text import AdviceText
+from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.models import Advice, Alias, CatalogState, ErrorRecord, Mute, Release, ScanJob
 from errorkb.catalog.records import RecordView, get_record
 from errorkb.checks import compile_check

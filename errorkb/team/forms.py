@@ -7,7 +7,7 @@ from typing import Any
 
 from django import forms
 
-from errorkb.catalog.advice_text import STRATEGIES, AdviceText
+from errorkb.catalog.advice.text import STRATEGIES, AdviceText
 from errorkb.catalog.records import RecordView
 from errorkb.catalog.related import known_families
 from errorkb.checks import compile_check

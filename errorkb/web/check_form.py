@@ -13,7 +13,7 @@ from errorkb.checks import (
     UnusableInputError,
     form_values,
 )
-from errorkb.matcher.finding import Value
+from errorkb.matcher.results import Value
 from errorkb.text import shorten, storable
 
 # Prefixes of field names: a check's input, and a value that the log gave for a hole.

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from errorkb.logs import LogInput, read_lines, redact
-from errorkb.logs.cleaning import clean
+from errorkb.logs.lines.cleanup import clean
 from errorkb.matcher import Finding
-from errorkb.matcher.finding import Role
+from errorkb.matcher.results import Role
 
 # A log of up to this many lines is all on the page, though its quiet stretches are folded.
 _WHOLE_LOG = 500

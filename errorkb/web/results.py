@@ -6,7 +6,7 @@ from functools import cached_property
 
 from errorkb.catalog.diagnosis import Answer, Report
 from errorkb.logs import LogInput
-from errorkb.matcher.finding import Role
+from errorkb.matcher.results import Role
 from errorkb.web.log_pane import Pane, panes_of
 
 

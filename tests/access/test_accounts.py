@@ -15,7 +15,7 @@ pytestmark = pytest.mark.usefixtures("catalog")
 
 @pytest.fixture
 def token_command(monkeypatch):
-    monkeypatch.setattr("errorkb.catalog.setup.ensure_ready", lambda: None)
+    monkeypatch.setattr("errorkb.catalog.db.setup.ensure_ready", lambda: None)
 
     def run(*words):
         call_command("token", *words, stdout=(output := io.StringIO()))

@@ -14,7 +14,7 @@ from schemathesis.specs.openapi import checks
 
 from errorkb.access.models import ApiToken
 from errorkb.api import shapes
-from errorkb.catalog import schema2
+from errorkb.catalog.serializers import schema2
 from tests.access.people import account
 from tests.web.helpers import ACCEPTANCE_LOG
 

@@ -1,7 +1,7 @@
 import pytest
 
-from errorkb.catalog import schema2 as schema
 from errorkb.catalog.exchange.importing import import_paths
+from errorkb.catalog.serializers import schema2 as schema
 from tests.catalog.builders import POOL, POOL_ID, raising, schema2, write_json
 
 pytestmark = pytest.mark.usefixtures("catalog")

@@ -90,7 +90,7 @@ def test_the_command_line_asks_a_private_site_with_a_token(port, settings, monke
 
 
 def test_serving_beyond_loopback_needs_a_choice(monkeypatch):
-    monkeypatch.setattr("errorkb.catalog.setup.ensure_ready", lambda: None)
+    monkeypatch.setattr("errorkb.catalog.db.setup.ensure_ready", lambda: None)
     monkeypatch.setattr("errorkb.cli.management.commands.serve.listen", None)
     with pytest.raises(CommandError, match="Set ERRORKB_ACCESS=private"):
         call_command("serve", "--host", "0.0.0.0", stdout=io.StringIO())

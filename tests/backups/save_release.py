@@ -19,7 +19,7 @@ RELEASES = Path(__file__).with_name("releases")
 def populate(folder):
     from errorkb.access.models import ApiToken
     from errorkb.catalog import editing, jobs, releases
-    from errorkb.catalog.advice_text import AdviceText
+    from errorkb.catalog.advice.text import AdviceText
     from errorkb.catalog.exchange.importing import import_paths
     from errorkb.catalog.ingest.scans import scan_source
     from errorkb.catalog.models import Alias

@@ -12,7 +12,7 @@ from errorkb.backups import writing
 from errorkb.backups.restoring import restore
 from errorkb.backups.writing import back_up
 from errorkb.catalog import editing, jobs
-from errorkb.catalog.advice_text import AdviceText
+from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.diagnosis import diagnose
 from errorkb.catalog.known_projects import projects_file
 from errorkb.catalog.models import ScanJob

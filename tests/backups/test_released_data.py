@@ -11,8 +11,8 @@ import pytest
 from errorkb import assets
 from errorkb.catalog.diagnosis import diagnose
 from errorkb.catalog.exchange.importing import import_paths
-from errorkb.catalog.public import record_json
 from errorkb.catalog.records import get_record
+from errorkb.catalog.serializers.public import record_json
 from tests.backups.save_release import RELEASES
 from tests.catalog.builders import POOL_ID, POOL_LINE, schema2
 

@@ -1,7 +1,7 @@
 import pytest
 import yaml
 
-from errorkb.catalog.audit import audit
+from errorkb.catalog.advice.audit import audit
 from errorkb.catalog.ingest.entries import read_entries
 from tests.catalog.builders import POOL, POOL_MESSAGE, raising
 

@@ -1,8 +1,9 @@
 import pytest
 
-from errorkb.catalog import editing, hits, indexing
-from errorkb.catalog.advice_text import AdviceText
+from errorkb.catalog import editing
+from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.diagnosis import diagnose
+from errorkb.catalog.matching import hits, indexing
 from errorkb.catalog.models import CatalogState, ErrorRecord
 from errorkb.catalog.records import get_record
 from errorkb.errors import InputError

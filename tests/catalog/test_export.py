@@ -4,14 +4,15 @@ import json
 
 import pytest
 
-from errorkb.catalog import editing, indexing, models
-from errorkb.catalog.advice_text import AdviceText
+from errorkb.catalog import editing, models
+from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.diagnosis import diagnose
 from errorkb.catalog.exchange.exporting import export
 from errorkb.catalog.exchange.importing import import_paths
 from errorkb.catalog.exchange.index_rows import KEYS
-from errorkb.catalog.public import record_json
+from errorkb.catalog.matching import indexing
 from errorkb.catalog.records import get_record
+from errorkb.catalog.serializers.public import record_json
 from errorkb.checks import compile_check
 from errorkb.errors import InputError
 from errorkb.patterns import parse

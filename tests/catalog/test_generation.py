@@ -5,9 +5,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from django.core.management import CommandError, call_command
 
+from errorkb.catalog.advice.generation.endpoint import Endpoint, EndpointError
+from errorkb.catalog.advice.generation.explaining import explain, unexplained
 from errorkb.catalog.diagnosis import diagnose
-from errorkb.catalog.generation.endpoint import Endpoint, EndpointError
-from errorkb.catalog.generation.explaining import explain, unexplained
 from errorkb.catalog.models import Advice
 from errorkb.catalog.records import get_record
 from tests.catalog.builders import POOL, POOL_ID, POOL_LINE

@@ -7,15 +7,15 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from errorkb.catalog import editing
-from errorkb.catalog.advice_text import AdviceText
+from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.diagnosis import diagnose
-from errorkb.catalog.exchange import json_stream
 from errorkb.catalog.exchange.importing import import_paths
-from errorkb.catalog.exchange.schema2_reader import read_record
-from errorkb.catalog.fields import Fields
+from errorkb.catalog.exchange.readers import json_stream
+from errorkb.catalog.exchange.readers.fields import Fields
+from errorkb.catalog.exchange.readers.schema2 import read_record
 from errorkb.catalog.models import Advice, CatalogState, ErrorRecord, Release
-from errorkb.catalog.public import record_json
 from errorkb.catalog.records import get_record
+from errorkb.catalog.serializers.public import record_json
 from errorkb.errors import InputError, TooLargeError
 from tests.catalog.builders import POOL, POOL_ID, POOL_MESSAGE, schema2, write_json
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from errorkb.catalog.exchange import read_apart
 from errorkb.catalog.exchange.exporting import export
 from errorkb.catalog.exchange.importing import import_paths
-from errorkb.catalog.exchange.reading import read_paths
+from errorkb.catalog.exchange.readers import second_process
+from errorkb.catalog.exchange.readers.paths import read_paths
 from errorkb.catalog.models import ErrorRecord, Release
 from errorkb.errors import InputError
 from tests.catalog.builders import POOL, schema2, write_json
@@ -27,7 +27,7 @@ def started(monkeypatch):
             super().__init__(*args, **kwargs)
             processes.append(self)
 
-    monkeypatch.setattr(read_apart, "WORTH_A_PROCESS", 1)
+    monkeypatch.setattr(second_process, "WORTH_A_PROCESS", 1)
     monkeypatch.setattr(subprocess, "Popen", Recorded)
     return processes
 
@@ -35,8 +35,8 @@ def started(monkeypatch):
 def test_a_second_process_reads_what_this_one_would(tmp_path, started, monkeypatch):
     paths = [write_json(tmp_path, RECORDS)]
     expected = list(read_paths(paths))
-    monkeypatch.setattr(read_apart, "read_paths", None)
-    assert list(read_apart.read_apart(paths)) == expected
+    monkeypatch.setattr(second_process, "read_paths", None)
+    assert list(second_process.read_apart(paths)) == expected
     assert len(expected) == 450
 
 
@@ -60,7 +60,7 @@ def test_its_faults_are_named_and_nothing_is_imported(tmp_path, catalog, started
 
 
 def test_its_death_is_no_end_of_file(tmp_path, started):
-    items = read_apart.read_apart([write_json(tmp_path, RECORDS)])
+    items = second_process.read_apart([write_json(tmp_path, RECORDS)])
     next(items)
     started[0].kill()
     with pytest.raises(InputError, match="died; nothing was imported"):
@@ -68,27 +68,27 @@ def test_its_death_is_no_end_of_file(tmp_path, started):
 
 
 def test_it_ends_by_itself_when_no_one_listens(tmp_path, started):
-    items = read_apart.read_apart([write_json(tmp_path, RECORDS)])
+    items = second_process.read_apart([write_json(tmp_path, RECORDS)])
     next(items)
     started[0].stdout.close()
     assert started[0].wait(60) == 1
 
 
 def test_it_ends_with_an_abandoned_import(tmp_path, started):
-    items = read_apart.read_apart([write_json(tmp_path, RECORDS)])
+    items = second_process.read_apart([write_json(tmp_path, RECORDS)])
     next(items)
     items.close()
     assert started[0].returncode == -signal.SIGKILL
 
 
 def test_an_import_goes_on_where_it_cannot_start(tmp_path, started, monkeypatch):
-    monkeypatch.setattr(read_apart, "_READER", [sys.executable, "-c", "raise SystemExit(1)"])
-    assert len(list(read_apart.read_apart([write_json(tmp_path, RECORDS)]))) == 450
+    monkeypatch.setattr(second_process, "_READER", [sys.executable, "-c", "raise SystemExit(1)"])
+    assert len(list(second_process.read_apart([write_json(tmp_path, RECORDS)]))) == 450
 
 
 def test_a_file_known_by_its_descriptor_is_read_here(tmp_path, started):
     (tmp_path / "in.json").write_text(json.dumps(RECORDS[0]))
     with (tmp_path / "in.json").open() as file:
         path = Path(f"/dev/fd/{file.fileno()}")
-        assert len(list(read_apart.read_apart([path]))) == 1
+        assert len(list(second_process.read_apart([path]))) == 1
     assert not started

@@ -1,8 +1,9 @@
 import pytest
 from django.db import connection
 
-from errorkb.catalog import editing, fulltext
-from errorkb.catalog.advice_text import AdviceText
+from errorkb.catalog import editing
+from errorkb.catalog.advice.text import AdviceText
+from errorkb.catalog.db import fulltext
 from errorkb.catalog.exchange.importing import import_paths
 from errorkb.catalog.records import get_record
 from errorkb.catalog.related import related_to

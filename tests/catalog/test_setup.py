@@ -3,8 +3,8 @@ import shutil
 import pytest
 from django.db import connection
 
-from errorkb.catalog import setup
-from errorkb.catalog.fields import FieldError
+from errorkb.catalog.db import setup
+from errorkb.catalog.exchange.readers.fields import FieldError
 from errorkb.catalog.ingest.entries import read_entries
 from errorkb.catalog.records import get_record
 from errorkb.errors import InputError

@@ -11,9 +11,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from errorkb.checks import load_check, running
-from errorkb.checks.export import parameters
-from errorkb.checks.interpreter import Interpreter
+from errorkb.checks import load_check
+from errorkb.checks.evaluate import runner
+from errorkb.checks.evaluate.interpreter import Interpreter
+from errorkb.checks.explain.python_export import parameters
 from tests.checks.deriving import SAMPLES, scanned
 
 PYTHON = (SAMPLES / "guards.py").read_text()
@@ -52,7 +53,7 @@ def messages_by_interpreter(checks, arguments):
     outcomes = []
     for check in checks:
         inputs = {name: eval(name, dict(arguments)) for name in check.check.names}
-        outcome = running.run(check.check, inputs)
+        outcome = runner.run(check.check, inputs)
         if outcome.fires:
             function = namespace(check.python)["check"]
             assert function(*(inputs[name] for name in parameters(check.check))) == outcome.message

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from errorkb.checks import UnusableInputError, load_check, running
+from errorkb.checks import UnusableInputError, load_check
+from errorkb.checks.evaluate import runner
 from errorkb.checks.reference import prepare_speculation, resolve_acceptance_rates, write_result
 from errorkb.checks.reference.records import RECORDS
 from tests.checks.deriving import SAMPLES, judged, scanned, suggested
@@ -98,7 +99,7 @@ def assert_agreement(module, inputs, translate=lambda inputs: [inputs]):
     for record_id, (routine, error) in RECORDS.items():
         if routine.module.__name__.endswith(module):
             outcome = reference(record_id).run(inputs)
-            runs = [running.run(DERIVED[error.template.key], each) for each in translate(inputs)]
+            runs = [runner.run(DERIVED[error.template.key], each) for each in translate(inputs)]
             messages = [run.message for run in runs if run.fires]
             assert messages[:1] == ([outcome.message] if outcome.fires else [])
 

@@ -15,7 +15,7 @@ from errorkb.checks import (
     form_values,
     load_check,
 )
-from errorkb.checks.operations import OPERATIONS
+from errorkb.checks.expression.operations import OPERATIONS
 from errorkb.patterns import parse
 from tests.checks.deriving import typed
 

@@ -16,7 +16,7 @@ class Result:
 @pytest.fixture
 def errorkb(bundled, capfd, monkeypatch, tmp_path):
     """Run a command line in this process, in an empty folder."""
-    monkeypatch.setattr("errorkb.catalog.setup.ensure_ready", lambda: None)
+    monkeypatch.setattr("errorkb.catalog.db.setup.ensure_ready", lambda: None)
     monkeypatch.chdir(tmp_path)
     for name in ("GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE", "FORCE_COLOR", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)

@@ -48,7 +48,7 @@ def test_no_failure_looks_like_a_finding(errorkb, monkeypatch, error, status, me
     def fail():
         raise error
 
-    monkeypatch.setattr("errorkb.catalog.setup.ensure_ready", fail)
+    monkeypatch.setattr("errorkb.catalog.db.setup.ensure_ready", fail)
     result = errorkb("match", "--fail-on=error", stdin=CRASH)
     assert result.status == status
     assert result.err.startswith(message)

@@ -1,6 +1,6 @@
 import pytest
 
-from errorkb.matcher import sweep
+from errorkb.matcher.stream import sweep
 
 
 @pytest.fixture(params=["paste", "large log"])

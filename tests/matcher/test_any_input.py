@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from errorkb.errors import InputError
 from errorkb.logs import LogInput, read_lines
 from errorkb.logs.decoding import BLOCK_BYTES
-from errorkb.matcher import Index, Matcher, Options, tally
+from errorkb.matcher import Index, Matcher, Options
+from errorkb.matcher.stream import tally
 from tests.matcher import test_causes, test_dressings, test_records, test_runtimes
 from tests.matcher.helpers import diagnose, findings
 

@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from errorkb.access.models import ApiToken
 from errorkb.catalog import editing, jobs
-from errorkb.catalog.advice_text import AdviceText
+from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.models import CatalogState, Mute, Release
 from errorkb.catalog.records import get_record
 from errorkb.web.models import Share

@@ -1,10 +1,10 @@
 import pytest
 from django.test import Client
 
-from errorkb.catalog import indexing
 from errorkb.catalog.diagnosis import diagnose
 from errorkb.catalog.exchange.exporting import export
 from errorkb.catalog.exchange.importing import import_paths
+from errorkb.catalog.matching import indexing
 from errorkb.catalog.models import Advice, ErrorRecord, Release, ScanJob
 from errorkb.catalog.records import get_record
 from errorkb.team import urls

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from errorkb.logs import LogInput
 from errorkb.matcher import Finding, MatchType
-from errorkb.matcher.finding import Role
+from errorkb.matcher.results import Role
 from errorkb.web.log_pane import panes_of
 from tests.web.helpers import SECRET, chatter
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from errorkb.catalog import editing
-from errorkb.catalog.advice_text import AdviceText
+from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.editing import save_advice
 from errorkb.catalog.exchange.importing import import_paths
 from errorkb.catalog.models import Alias, ErrorRecord

@@ -5,7 +5,7 @@ from django.db.models import Sum
 from django.test import Client
 from django.utils import timezone
 
-from errorkb.catalog import hits
+from errorkb.catalog.matching import hits
 from errorkb.catalog.models import ErrorRecord
 from errorkb.web.models import Share
 from errorkb.web.views import shares

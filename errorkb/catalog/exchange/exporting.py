@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
-from errorkb.catalog import bulk, schema2
-from errorkb.catalog.exchange.archive import ARCHIVE_NAME, archive_lines
+from errorkb.catalog.db import bulk
+from errorkb.catalog.db.locks import exclusively
+from errorkb.catalog.exchange.archive_writer import ARCHIVE_NAME, archive_lines
 from errorkb.catalog.exchange.index_rows import index_rows
-from errorkb.catalog.locks import exclusively
 from errorkb.catalog.models import CatalogState, ErrorRecord, Project
-from errorkb.catalog.public import record_json, repos_json
 from errorkb.catalog.records import views_of
+from errorkb.catalog.serializers import schema2
+from errorkb.catalog.serializers.public import record_json, repos_json
 from errorkb.errors import InputError
 from errorkb.text import counted
 

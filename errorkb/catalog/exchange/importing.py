@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
 
-from errorkb.catalog.exchange.archive_reader import ArchiveReader
 from errorkb.catalog.exchange.intake import ImportSummary, Intake
-from errorkb.catalog.exchange.read_apart import read_apart
-from errorkb.catalog.exchange.reading import ArchiveEnd, Item, NewRecord, ProjectFacts
-from errorkb.catalog.fields import Fields
+from errorkb.catalog.exchange.readers.archive import ArchiveReader
+from errorkb.catalog.exchange.readers.fields import Fields
+from errorkb.catalog.exchange.readers.paths import ArchiveEnd, Item, NewRecord, ProjectFacts
+from errorkb.catalog.exchange.readers.second_process import read_apart
 from errorkb.catalog.ingest.staging import Stage, staging
 from errorkb.catalog.models import Release
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db import transaction
 
-from errorkb.catalog import bulk
+from errorkb.catalog.db import bulk
 from errorkb.catalog.ingest.drafts import SiteDraft
 from errorkb.catalog.ingest.staging import Stage
 from errorkb.catalog.models import Project, Release, Site

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import yaml
 
-from errorkb.catalog.advice_text import AdviceText
-from errorkb.catalog.fields import FieldError, Fields
+from errorkb.catalog.advice.text import AdviceText
+from errorkb.catalog.exchange.readers.fields import FieldError, Fields
 from errorkb.patterns import Template, TemplateSyntaxError, parse
 from errorkb.scanner.sources.names import checked_repo
 from errorkb.vocabulary import ErrorType, Severity

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from rapidfuzz import fuzz
 
-from errorkb.catalog.advice_text import AdviceText
+from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.models import Advice, Project, Release, Site
 from errorkb.patterns import Hole, Template
 from errorkb.vocabulary import Origin

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 from typing import Any
 
-from errorkb.catalog import bulk
+from errorkb.catalog.db import bulk
 from errorkb.catalog.identity import slug_for
 from errorkb.catalog.ingest.drafts import RecordDraft, SiteDraft
 from errorkb.catalog.models import Alias, ErrorRecord, Project, Release, SearchWord, Site

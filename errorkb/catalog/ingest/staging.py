@@ -10,12 +10,12 @@ from typing import Any
 
 from django.db import Error, connection, transaction
 
-from errorkb.catalog import bulk
-from errorkb.catalog.advice_text import AdviceText
+from errorkb.catalog.advice.text import AdviceText
+from errorkb.catalog.db import bulk
+from errorkb.catalog.db.locks import exclusively
 from errorkb.catalog.ingest import publishing, rows
 from errorkb.catalog.ingest.drafts import SiteDraft, advice_row
 from errorkb.catalog.ingest.sweeping import sweep
-from errorkb.catalog.locks import exclusively
 from errorkb.catalog.models import Advice, CatalogState, ErrorRecord, Project, Release
 from errorkb.patterns import Template
 from errorkb.vocabulary import Origin

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from errorkb.catalog import bulk
+from errorkb.catalog.db import bulk
 from errorkb.catalog.models import Advice, ErrorRecord, Release, Site
 
 

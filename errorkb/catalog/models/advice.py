@@ -4,7 +4,7 @@ from typing import Self
 from django.db import models
 from django.utils import timezone
 
-from errorkb.catalog.advice_text import AdviceText
+from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.models.choices import choices_of
 from errorkb.catalog.models.projects import Project
 from errorkb.patterns import Template

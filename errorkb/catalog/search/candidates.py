@@ -12,7 +12,7 @@ from itertools import combinations
 from django.db import connection
 from django.db.models import F, QuerySet, Subquery
 
-from errorkb.catalog import fulltext
+from errorkb.catalog.db import fulltext
 from errorkb.catalog.models import Advice, ErrorRecord
 from errorkb.catalog.search.query import Query
 

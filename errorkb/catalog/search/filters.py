@@ -3,9 +3,9 @@ from dataclasses import astuple, dataclass
 from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.expressions import RawSQL
 
-from errorkb.catalog.fulltext import Term, matching_sql
+from errorkb.catalog.db.fulltext import Term, matching_sql
+from errorkb.catalog.db.words import tag_word
 from errorkb.catalog.models import Advice, ErrorRecord, Site
-from errorkb.catalog.words import tag_word
 from errorkb.text import storable
 
 

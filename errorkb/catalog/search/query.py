@@ -9,9 +9,9 @@ from itertools import pairwise
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from errorkb.catalog.fulltext import Term, matching_sql
+from errorkb.catalog.db.fulltext import Term, matching_sql
+from errorkb.catalog.db.words import words_of
 from errorkb.catalog.models import ErrorRecord, SearchWord
-from errorkb.catalog.words import words_of
 
 _MOST_WORDS = 24
 _SHORTEST_PREFIX = 3

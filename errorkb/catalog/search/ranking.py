@@ -3,9 +3,9 @@
 import math
 import re
 
+from errorkb.catalog.db.words import words_of
 from errorkb.catalog.search.candidates import Candidate
 from errorkb.catalog.search.query import Query
-from errorkb.catalog.words import words_of
 
 # Each way of matching has a band, and small preferences order the records within it.
 PHRASE = 0.70

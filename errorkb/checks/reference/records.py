@@ -5,11 +5,11 @@ from functools import cache
 from typing import Any
 
 from errorkb.checks.errors import UnusableInputError
+from errorkb.checks.expression.operations import MAX_LENGTH
+from errorkb.checks.expression.tree import Const, op
 from errorkb.checks.model import SETTING_VALUE, Channel, Kind, Setting, Variable
-from errorkb.checks.operations import MAX_LENGTH
 from errorkb.checks.reference import acceptance, ngram_result, speculation
 from errorkb.checks.reference.routine import Error, Reference, Routine, Warn
-from errorkb.checks.tree import Const, op
 
 
 def _speculative(name: str, **more: Any) -> Setting:

@@ -8,9 +8,9 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any
 
-from errorkb.checks import running
 from errorkb.checks.errors import UnusableInputError
-from errorkb.checks.interpreter import GUARD_ERRORS
+from errorkb.checks.evaluate import runner
+from errorkb.checks.evaluate.interpreter import GUARD_ERRORS
 from errorkb.checks.model import Check, Role, Variable
 from errorkb.checks.results import Examples, Outcome
 from errorkb.checks.runnable import Runnable
@@ -92,7 +92,7 @@ class Reference(Runnable):
         outcome = self._call(inputs, warned.append)
         if self._error.is_warning and warned:
             outcome = replace(outcome, fires=True, message=warned[0])
-        return replace(outcome, steps=running.steps(self.check, inputs))
+        return replace(outcome, steps=runner.steps(self.check, inputs))
 
     def _call(self, inputs: Mapping[str, Any], warn: Warn) -> Outcome:
         try:
@@ -100,6 +100,6 @@ class Reference(Runnable):
         except (AssertionError, RuntimeError, *GUARD_ERRORS) as raised:
             given = next((each for each in self._routine.errors if each.gave(str(raised))), None)
             if given is None:
-                return Outcome(False, error=running.describe_error(raised))
+                return Outcome(False, error=runner.describe_error(raised))
             sibling = None if given is self._error else self._routine.record_id(given)
             return Outcome(sibling is None, str(raised) or given.message, sibling_id=sibling)

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar
 
-from errorkb.checks.model import Check, Condition, Role, Variable
-from errorkb.checks.notation import show
-from errorkb.checks.stored import dump
-from errorkb.checks.tree import (
+from errorkb.checks.expression.notation import show
+from errorkb.checks.expression.tree import (
     MAX_DEPTH,
     Const,
     Input,
@@ -23,6 +21,8 @@ from errorkb.checks.tree import (
     operations_in,
     walk,
 )
+from errorkb.checks.model import Check, Condition, Role, Variable
+from errorkb.checks.stored import dump
 from errorkb.patterns import Template
 
 Derived = tuple[dict[str, Any] | None, str]

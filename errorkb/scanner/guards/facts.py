@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from errorkb.checks.expression.tree import Node, Scalar
 from errorkb.checks.model import Kind
-from errorkb.checks.tree import Node, Scalar
 from errorkb.portable import Portable
 
 

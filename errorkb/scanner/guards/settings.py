@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any
 
 from errorkb.checks import stored
+from errorkb.checks.expression.tree import Input, Node, input_names, joined, rewrite, walk
 from errorkb.checks.model import SETTING_VALUE, Check, Role, Setting
-from errorkb.checks.tree import Input, Node, input_names, joined, rewrite, walk
 from errorkb.scanner.guards.facts import Origin
 from errorkb.scanner.guards.registry import Registry, Traced
 from errorkb.scanner.site import ErrorSite, SiteKind

@@ -3,7 +3,7 @@
 import ast
 from itertools import takewhile
 
-from errorkb.checks.python_syntax import dotted
+from errorkb.checks.expression.python_syntax import dotted
 from errorkb.scanner.python.place import Function
 
 

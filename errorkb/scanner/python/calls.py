@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable
 from dataclasses import replace
 
-from errorkb.checks.python_syntax import dotted
+from errorkb.checks.expression.python_syntax import dotted
 from errorkb.scanner.python import filling, formats, labels, names, prose
 from errorkb.scanner.python.arguments import keywords, positional
 from errorkb.scanner.python.exceptions import Exceptions, is_base_init

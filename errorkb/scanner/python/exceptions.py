@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain
 from typing import TypeGuard
 
-from errorkb.checks.python_syntax import dotted
+from errorkb.checks.expression.python_syntax import dotted
 from errorkb.scanner.python import filling, formats, labels, names, prose
 from errorkb.scanner.python.arguments import keywords, positional
 from errorkb.scanner.python.passing import Passing

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from errorkb.checks.python_syntax import dotted
+from errorkb.checks.expression.python_syntax import dotted
 from errorkb.scanner.python.place import BLOCKS, SCOPES, Meaning, Place, Term
 
 _Position = tuple[int, int]

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 
-from errorkb.checks.python_syntax import dotted
+from errorkb.checks.expression.python_syntax import dotted
 from errorkb.scanner.python import names
 from errorkb.scanner.python.modules import Module, Package
 from errorkb.scanner.python.place import Function, Meaning, Place, Term

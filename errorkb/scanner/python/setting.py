@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from errorkb.checks.python_syntax import dotted
+from errorkb.checks.expression.python_syntax import dotted
 from errorkb.patterns import Template
 from errorkb.scanner.python import formats, labels, names, prose
 from errorkb.scanner.python.arguments import entries

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from errorkb.checks.python_syntax import dotted
+from errorkb.checks.expression.python_syntax import dotted
 from errorkb.patterns import Hole
 
 _MAY_HOLD_F_STRING = re.compile(r"""\b[ft]['"]""")

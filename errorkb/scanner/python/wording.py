@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Sequence
 
-from errorkb.checks.python_syntax import dotted
+from errorkb.checks.expression.python_syntax import dotted
 from errorkb.patterns import Hole, Template
 from errorkb.scanner.python import filling, prose
 from errorkb.scanner.python.arguments import entries, key_of, positional

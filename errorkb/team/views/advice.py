@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from errorkb.catalog import editing
-from errorkb.catalog.advice_text import AdviceText
+from errorkb.catalog.advice.text import AdviceText
 from errorkb.team import changes
 from errorkb.team.forms import AdviceForm, advice_differences
 from errorkb.team.history import Version, text_at, versions_of

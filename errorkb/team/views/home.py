@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from errorkb.catalog import hits
+from errorkb.catalog.matching import hits
 from errorkb.catalog.models import Advice, AdviceRevision, ErrorRecord, Mute, Release, ScanJob
 from errorkb.catalog.releases import pin_release
 from errorkb.errors import InputError

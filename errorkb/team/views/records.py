@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
-from errorkb.catalog.advice_text import AdviceText
+from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.editing import StaleEditError
 from errorkb.catalog.models import Project, Release
 from errorkb.catalog.records import RecordView

@@ -15,7 +15,7 @@ from django.utils.text import capfirst
 
 from errorkb.catalog.models import ScanJob
 from errorkb.catalog.records import RecordView
-from errorkb.matcher.finding import PackageMention
+from errorkb.matcher.results import PackageMention
 from errorkb.report.findings import ORIGINS, RETRY, source_of
 from errorkb.text import counted, shorten
 from errorkb.vocabulary import Origin

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from errorkb.catalog.diagnosis import Report, diagnose
 from errorkb.catalog.models import Project
-from errorkb.catalog.reply import reply_json
+from errorkb.catalog.serializers.reply import reply_json
 from errorkb.errors import InputError, TooLargeError
 from errorkb.logs import LogInput
 from errorkb.matcher import MatchType

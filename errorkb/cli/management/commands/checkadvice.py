@@ -4,7 +4,7 @@ from typing import Any
 
 from django.conf import settings
 
-from errorkb.catalog.audit import audit
+from errorkb.catalog.advice.audit import audit
 from errorkb.catalog.ingest.entries import read_entries
 from errorkb.cli.base import CatalogCommand
 from errorkb.errors import InputError

@@ -2,8 +2,8 @@ import argparse
 from typing import Any
 
 from errorkb import environment
-from errorkb.catalog.generation.endpoint import Endpoint
-from errorkb.catalog.generation.explaining import explain, unexplained
+from errorkb.catalog.advice.generation.endpoint import Endpoint
+from errorkb.catalog.advice.generation.explaining import explain, unexplained
 from errorkb.catalog.releases import find_project
 from errorkb.cli.base import CatalogCommand, whole_number
 from errorkb.errors import InputError

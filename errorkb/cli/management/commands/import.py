@@ -7,7 +7,7 @@ from typing import Any
 
 from errorkb.catalog.exchange.importing import import_paths
 from errorkb.catalog.exchange.intake import ImportSummary
-from errorkb.catalog.indexing import build_index
+from errorkb.catalog.matching.indexing import build_index
 from errorkb.cli.base import CatalogCommand
 from errorkb.cli.progress import ProgressLine
 from errorkb.errors import InputError

@@ -4,7 +4,7 @@ from typing import Any
 from django.db.models import Prefetch
 
 from errorkb.catalog.models import CatalogState, Project, Release
-from errorkb.catalog.public import repos_json
+from errorkb.catalog.serializers.public import repos_json
 from errorkb.cli.base import CatalogCommand
 
 

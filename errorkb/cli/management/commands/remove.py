@@ -2,7 +2,7 @@ import argparse
 import re
 from typing import Any
 
-from errorkb.catalog.indexing import build_index
+from errorkb.catalog.matching.indexing import build_index
 from errorkb.catalog.releases import remove
 from errorkb.cli.base import CatalogCommand
 from errorkb.errors import InputError

@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from errorkb.backups.restoring import restore
-from errorkb.catalog.indexing import build_index
+from errorkb.catalog.matching.indexing import build_index
 from errorkb.cli import base
 
 

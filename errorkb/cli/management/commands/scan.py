@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from errorkb.catalog.bulk import checkpointing
-from errorkb.catalog.indexing import build_index
+from errorkb.catalog.db.bulk import checkpointing
 from errorkb.catalog.ingest.scans import Progress, Reading, read_package, read_source, save
 from errorkb.catalog.known_projects import project_table
+from errorkb.catalog.matching.indexing import build_index
 from errorkb.cli.asking import opened
 from errorkb.cli.base import CatalogCommand
 from errorkb.cli.failures import complain

@@ -8,7 +8,8 @@ from django.conf import settings
 
 from errorkb import environment
 from errorkb.access.clients import is_loopback
-from errorkb.catalog import hits, indexing, jobs
+from errorkb.catalog import jobs
+from errorkb.catalog.matching import hits, indexing
 from errorkb.cli.base import CatalogCommand
 from errorkb.cli.server import listen
 from errorkb.cli.supervisor import supervised_worker

@@ -2,7 +2,7 @@ import argparse
 from typing import Any
 
 from errorkb.catalog.models import CatalogState
-from errorkb.catalog.public import record_json
+from errorkb.catalog.serializers.public import record_json
 from errorkb.cli.base import CatalogCommand
 from errorkb.cli.lookup import add_record_arguments, find_record
 from errorkb.report.markdown import as_markdown

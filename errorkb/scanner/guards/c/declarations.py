@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
+from errorkb.checks.expression.tree import Const
 from errorkb.checks.model import Kind
-from errorkb.checks.tree import Const
 from errorkb.scanner.guards.c.route import Route, parts, text
 
 _MOST_FILE_STATEMENTS = 150

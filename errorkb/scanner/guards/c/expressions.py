@@ -6,10 +6,9 @@ from functools import cache
 import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
 
-from errorkb.checks import tree
-from errorkb.checks.model import Kind, Variable
-from errorkb.checks.python_syntax import is_measure
-from errorkb.checks.tree import (
+from errorkb.checks.expression import tree
+from errorkb.checks.expression.python_syntax import is_measure
+from errorkb.checks.expression.tree import (
     COMPARISONS,
     Const,
     Input,
@@ -21,6 +20,7 @@ from errorkb.checks.tree import (
     operands,
     walk,
 )
+from errorkb.checks.model import Kind, Variable
 from errorkb.patterns import Template
 from errorkb.scanner.guards.assembly import before, is_stale
 from errorkb.scanner.guards.c.declarations import Declaration, declarations, kind_of_type, literal

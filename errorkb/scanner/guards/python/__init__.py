@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Callable, Sequence
 
+from errorkb.checks.expression.tree import input_names
 from errorkb.checks.model import Role
-from errorkb.checks.tree import input_names
 from errorkb.patterns import Template
 from errorkb.scanner.guards.assembly import TOO_LARGE, Derived, assemble, derive_conditions
 from errorkb.scanner.guards.python.declarations import declarations

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from errorkb.checks.expression.python_syntax import dotted
+from errorkb.checks.expression.tree import Const, Node, op
 from errorkb.checks.model import SETTING_VALUE
-from errorkb.checks.python_syntax import dotted
-from errorkb.checks.tree import Const, Node, op
 from errorkb.scanner.guards.facts import ClassFact, EnvironmentFact, ExportFact, FieldFact, Origin
 from errorkb.scanner.guards.python.flags import choices_in, flags, summary
 from errorkb.scanner.guards.python.flow import children

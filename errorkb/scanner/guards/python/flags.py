@@ -4,8 +4,8 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 
-from errorkb.checks.python_syntax import dotted
-from errorkb.checks.tree import Const, Op, Scalar
+from errorkb.checks.expression.python_syntax import dotted
+from errorkb.checks.expression.tree import Const, Op, Scalar
 from errorkb.scanner.guards.facts import FlagFact
 from errorkb.scanner.guards.python.flow import children
 from errorkb.scanner.guards.python.module import ModuleNames, literal

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from errorkb.checks.expression.python_syntax import Translator, dotted
+from errorkb.checks.expression.tree import Const, Input, Node, Op, Scalar, input_names
 from errorkb.checks.model import Kind
-from errorkb.checks.python_syntax import Translator, dotted
-from errorkb.checks.tree import Const, Input, Node, Op, Scalar, input_names
 
 _KINDS = {
     **{kind.value: kind for kind in (Kind.INT, Kind.FLOAT, Kind.BOOL, Kind.STR)},

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
 
-from errorkb.checks.python_syntax import dotted
+from errorkb.checks.expression.python_syntax import dotted
 from errorkb.scanner.guards.facts import Origin
 from errorkb.scanner.guards.python.flow import Position, children, start
 from errorkb.scanner.guards.python.module import ModuleNames, literal

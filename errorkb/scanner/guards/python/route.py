@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from errorkb.checks.python_syntax import dotted
+from errorkb.checks.expression.python_syntax import dotted
 from errorkb.scanner.guards.assembly import Passage, Turn
 from errorkb.scanner.guards.python.arms import arms, captures
 from errorkb.scanner.guards.python.flow import (

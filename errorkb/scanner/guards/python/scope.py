@@ -4,9 +4,9 @@ import ast
 from functools import lru_cache
 
 from errorkb.checks.errors import CheckSyntaxError
+from errorkb.checks.expression.python_syntax import CALLED_NAMES, Translator, dotted
+from errorkb.checks.expression.tree import Input, Node, Op, walk
 from errorkb.checks.model import Variable
-from errorkb.checks.python_syntax import CALLED_NAMES, Translator, dotted
-from errorkb.checks.tree import Input, Node, Op, walk
 from errorkb.checks.written import parse_expression
 from errorkb.patterns import Template
 from errorkb.scanner.guards.assembly import before, is_stale

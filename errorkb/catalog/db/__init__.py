@@ -1,0 +1,1 @@
+"""What SQLite and PostgreSQL do differently: set-up, locks, bulk writes and full-text search."""

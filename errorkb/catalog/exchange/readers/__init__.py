@@ -1,0 +1,1 @@
+"""Reads and checks untrusted import files, without the database."""

@@ -1,0 +1,1 @@
+"""Keeps this process's matcher in step with the catalog, and counts what it finds."""

@@ -1,0 +1,1 @@
+"""The public JSON forms of records, projects and diagnoses."""

@@ -1,0 +1,1 @@
+"""Runs a check on given values, or on the values in a log."""

@@ -1,0 +1,159 @@
+"""Each input's type: as declared, or else as the check uses it."""
+
+import re
+from dataclasses import replace
+
+from errorkb.checks.expression.operations import TEXT_METHODS
+from errorkb.checks.expression.tree import (
+    COMPARISONS,
+    COMPREHENSIONS,
+    ORDERINGS,
+    Const,
+    Input,
+    Node,
+    Op,
+    atoms,
+    operations_in,
+)
+from errorkb.checks.model import NUMERIC, Check, Kind, Variable
+
+_SIZE = re.compile(r"len\(.*\)|.*\.(?:shape\[-?\d\]|size\(-?\d\)|numel\(\)|ndim|dim\(\))")
+_SHAPE = re.compile(r".*\.shape")
+_C_SIZE = re.compile(r".*(?:\.|->)(?:size|length)\(\)")
+_OF_VALUE = {bool: Kind.BOOL, int: Kind.NUMBER, float: Kind.FLOAT}
+
+
+def _each(kind: Kind, names: str) -> dict[str, Kind]:
+    return dict.fromkeys(names.split(), kind)
+
+
+_ARITHMETIC = (
+    "+ - * / // % ** << >> & | ^ ~ neg c/ c% uint32_t uint64_t abs round int float"
+    " math.ceil math.floor math.sqrt math.log2"
+)
+_RESULTS = {
+    **_each(Kind.NUMBER, f"{_ARITHMETIC} len sum min max math.prod .count .find .bit_length"),
+    **_each(Kind.STR, "str repr .lower .upper .casefold .strip .lstrip .rstrip .replace .join"),
+    **_each(Kind.LIST, "[] list sorted each .split .rsplit"),
+    **_each(Kind.TUPLE, "() tuple"),
+    **_each(Kind.SET, "{} set"),
+    **dict.fromkeys([*COMPARISONS, "not", "bool", "any", "all"], Kind.BOOL),
+}
+_FIRST_OPERANDS = {
+    **dict.fromkeys(TEXT_METHODS, Kind.STR),
+    **_each(Kind.LIST, "len sum sorted list tuple set any all math.prod slice zip .count"),
+    **_each(Kind.DICT, ".keys .values .items"),
+    **_each(Kind.SET, ".issubset .issuperset .isdisjoint"),
+    **_each(Kind.INT, ".bit_length"),
+    **_each(Kind.FLOAT, ".is_integer math.isfinite math.isnan math.isinf"),
+}
+_NUMERIC_OPERANDS = frozenset({*_ARITHMETIC.split(), *ORDERINGS, "range", "min", "max"})
+
+
+def typed_inputs(check: Check) -> dict[str, Variable]:
+    inference = _Inference(check)
+    tests = [condition.test for condition in check.conditions]
+    operations = list(operations_in(check.guard, *tests, *check.holes))
+    # The second pass carries a type across `a == b` once either side has one.
+    for _ in range(2):
+        for operation in operations:
+            inference.learn(operation)
+    switches = {atom.name for test in tests for atom in atoms(test) if isinstance(atom, Input)}
+    used = {
+        arg.name
+        for operation in operations
+        if operation.name not in ("and", "or", "not")
+        for arg in operation.args
+        if isinstance(arg, Input)
+    }
+    shown = {hole.name for hole in check.holes if isinstance(hole, Input)}
+    for hole, node in zip(check.template.holes, check.holes, strict=True):
+        if hole.spec.endswith(("d", "f", "e", "g", "%", ",", "x")):
+            inference.expect(node, Kind.INT if hole.spec[-1] in "dx" else Kind.NUMBER)
+    for name in switches - used - shown:
+        inference.kinds.setdefault(name, Kind.BOOL)
+    return {
+        name: replace(
+            variable,
+            kind=inference.kinds.get(name, Kind.ANY),
+            nullable=variable.nullable or name in inference.nullable or name in switches,
+        )
+        for name, variable in ((name, check.variable(name)) for name in check.names)
+    }
+
+
+class _Inference:
+    def __init__(self, check: Check) -> None:
+        self._is_python = check.language == "python"
+        self.nullable: set[str] = set()
+        self.kinds = {
+            name: kind
+            for name in check.names
+            if (kind := check.variable(name).kind or self._from_name(name))
+        }
+
+    def _from_name(self, name: str) -> Kind | None:
+        if _SIZE.fullmatch(name) or (not self._is_python and _C_SIZE.fullmatch(name)):
+            return Kind.SIZE
+        return Kind.TUPLE if self._is_python and _SHAPE.fullmatch(name) else None
+
+    def expect(self, node: Node, kind: Kind | None) -> None:
+        if kind is None or kind is Kind.ANY:
+            return
+        if isinstance(node, Input):
+            if kind in (Kind.INT, Kind.SIZE, Kind.NUMBER):
+                kind = Kind.NUMBER if self._is_python else Kind.INT
+            self.kinds.setdefault(node.name, kind)
+        elif isinstance(node, Op) and node.name in ("or", "if"):
+            for arg in node.args[node.name == "if" :]:
+                self.expect(arg, kind)
+
+    def learn(self, node: Op) -> None:
+        match node:
+            case Op("isinstance", (Input(name), *_)):
+                self.kinds[name] = Kind.ANY
+            case Op("is" | "is not" | "==" | "!=", (Input(name), Const(None))):
+                self.nullable.add(name)
+            case Op("or", args):
+                self.nullable.update(arg.name for arg in args if isinstance(arg, Input))
+            case Op("==" | "!=", (left, right)):
+                self.expect(left, self._kind_of(right))
+                self.expect(right, self._kind_of(left))
+            case Op("in" | "not in", (item, collection)):
+                self._learn_membership(item, collection)
+            case Op("index", (collection, key)):
+                self.expect(collection, Kind.DICT if self._kind_of(key) is Kind.STR else Kind.LIST)
+            case Op(name, args) if name in COMPREHENSIONS:
+                self.expect(args[2], Kind.LIST)
+            case Op("min" | "max", (collection,)) | Op(".join", (_, collection)):
+                self.expect(collection, Kind.LIST)
+            case Op(name, args) if name in _FIRST_OPERANDS:
+                self.expect(args[0], _FIRST_OPERANDS[name])
+            case Op(name, args) if name in _NUMERIC_OPERANDS:
+                self._learn_alike(name, args)
+
+    def _learn_alike(self, name: str, args: tuple[Node, ...]) -> None:
+        kinds = [kind for arg in args if (kind := self._kind_of(arg)) and kind is not Kind.BOOL]
+        shared = kinds[0] if kinds and name != "*" else Kind.NUMBER
+        for arg in args:
+            self.expect(arg, shared)
+
+    def _learn_membership(self, item: Node, collection: Node) -> None:
+        if isinstance(collection, Op) and collection.name in ("[]", "()", "{}"):
+            kinds = {self._kind_of(arg) for arg in collection.args if arg != Const(None)}
+            self.expect(item, kinds.pop() if len(kinds) == 1 else None)
+            if isinstance(item, Input) and Const(None) in collection.args:
+                self.nullable.add(item.name)
+        elif not isinstance(item, Const):
+            # `"x" in name` may search a text, so it says nothing.
+            self.expect(collection, Kind.LIST)
+
+    def _kind_of(self, node: Node) -> Kind | None:
+        if isinstance(node, Const):
+            return Kind.STR if isinstance(node.value, str) else _OF_VALUE.get(type(node.value))
+        if not isinstance(node, Op):
+            return self.kinds.get(node.name) if isinstance(node, Input) else None
+        if node.name in ("+", "-", "&", "|", "slice"):
+            kind = self._kind_of(node.args[0])
+            return Kind.NUMBER if kind in NUMERIC else kind
+        return _RESULTS.get(node.name)

@@ -1,0 +1,148 @@
+"""Finds one firing and one passing example by climbing from boundary to boundary."""
+
+import random
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from errorkb.checks.errors import BudgetError, UnusableInputError
+from errorkb.checks.evaluate.interpreter import NO_VALUE, Budget, Interpreter, MissingInputError
+from errorkb.checks.evaluate.values import conform, json_safe
+from errorkb.checks.explain.solver import Solver
+from errorkb.checks.expression.tree import Const, Node, Op, input_names, joined, walk
+from errorkb.checks.model import COLLECTIONS, Check, Kind, Role, Variable
+from errorkb.checks.results import Examples
+
+_STEPS = 60_000
+_RESTARTS = 12
+_MOST_CONSTANTS = 8
+_NUMBERS: list[Any] = [4, 1, 2, 8, 3, 0, 16, 128, -1, 5, 1000, -2]
+_LISTS: list[Any] = [[1, 2], [], [1], [2, 1], [1, 1], [1, 2, 3, 4], [0], [-1], ["a"], [""], [None]]
+_LISTS += [[[1, 2]], [[]], [0.5], [1, None]]
+_TEXTS: list[Any] = ["other", "", "1", "a b", "A"]
+_DICTS: list[Any] = [{"a": 1}, {}, {"a": -1}, {"a": "b"}, {"a": None}]
+POOLS: dict[Kind | None, list[Any]] = {
+    **dict.fromkeys((Kind.INT, Kind.SIZE), _NUMBERS),
+    **dict.fromkeys((Kind.LIST, Kind.TUPLE, Kind.SET), _LISTS),
+    Kind.NUMBER: [*_NUMBERS, 0.5],
+    Kind.FLOAT: [0.5, 1.0, 2.0, 0.0, -1.0, 100.0, "nan", "inf"],
+    Kind.BOOL: [True, False],
+    Kind.STR: _TEXTS,
+    Kind.DICT: _DICTS,
+    Kind.ANY: [*_NUMBERS, *_TEXTS, True, False, 0.5, *_LISTS, *_DICTS, None],
+}
+_BY_NAME = (
+    (re.compile(r"(?:dtype|scalar_type)(?:\(\))?$"), ["float16", "float32"]),
+    (re.compile(r"device(?:\(\))?$"), ["cuda:0", "cpu"]),
+)
+
+
+def find_examples(check: Check, variables: Mapping[str, Variable]) -> Examples:
+    firing = _Search(check, variables).find(True, {})
+    # Starting from the firing example keeps the pair alike but for what matters.
+    return Examples(firing, _Search(check, variables).find(False, firing or {}))
+
+
+class _Search:
+    def __init__(self, check: Check, variables: Mapping[str, Variable]) -> None:
+        self._check = check
+        self._variables = {name: variables[name] for name in input_names(check.guard, *check.holes)}
+        self._budget = Budget(_STEPS)
+        self._random = random.Random(0)
+        self._earlier = check.tests(Role.EARLIER)
+        self._branches = check.tests(Role.BRANCH)
+        self._everything = joined("and", [check.guard, *self._earlier, *self._branches])
+        written = (each.value for each in walk(check.guard) if isinstance(each, Const))
+        self._constants = list(dict.fromkeys(written))[:_MOST_CONSTANTS]
+        self._pools: dict[str, list[Any]] = {}
+
+    def find(self, fires: bool, start: Mapping[str, Any]) -> dict[str, Any] | None:
+        with suppress(BudgetError):
+            self._pools = {name: self._pool(name) for name in self._variables}
+            inputs = {name: pool[0] for name, pool in self._pools.items()} | dict(start)
+            for _ in range(_RESTARTS):
+                if self._climb(inputs, fires):
+                    return inputs
+                inputs |= {
+                    name: self._random.choice(self._pools[name])
+                    for name in self._check.guard_inputs
+                }
+        return None
+
+    def _pool(self, name: str) -> list[Any]:
+        variable = self._variables[name]
+        setting = variable.setting
+        known = [setting.default, *setting.choices] if setting else []
+        constants = self._constants
+        pool: list[Any] = [value for value in known if value is not None]
+        if variable.kind in (Kind.ANY, Kind.STR):
+            pool += (each for ending, likely in _BY_NAME if ending.search(name) for each in likely)
+            pool += [] if name in self._check.guard_inputs else ["example"]
+        pool += [*POOLS[variable.kind], None, *constants]
+        pool += ([each] for each in constants)
+        pool += (each + step for each in constants if isinstance(each, int) for step in (1, -1))
+        pool += [constants, " ".join(map(str, constants)), dict.fromkeys(map(str, constants), 1)]
+        return list(self._usable(name, pool))
+
+    def _usable(self, name: str, values: list[Any]) -> Iterator[Any]:
+        """Each value as it would arrive through the API, so that a client can send it back."""
+        variable = self._variables[name]
+        for value in values:
+            if isinstance(value, str) and variable.kind in COLLECTIONS:
+                continue
+            with suppress(UnusableInputError):
+                self._budget.weigh(value)
+                yield conform(variable, json_safe(value))
+
+    def _climb(self, inputs: dict[str, Any], fires: bool) -> bool:
+        distance = self._distance(inputs, fires)
+        while distance:
+            for name, value in self._moves(inputs):
+                nearer = self._distance(inputs | {name: value}, fires)
+                if nearer < distance:
+                    inputs[name], distance = value, nearer
+                    break
+            else:
+                return False
+        return True
+
+    def _moves(self, inputs: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+        for name in inputs:
+            solver = Solver(name, Interpreter(inputs, self._budget))
+            solved = self._usable(name, solver.boundaries(self._everything))
+            for value in (*solved, *self._pools[name]):
+                yield name, value
+
+    def _distance(self, inputs: dict[str, Any], fires: bool) -> int:
+        """How many tests are wrong. A passing example must not raise an earlier error instead."""
+        interpreter = Interpreter(inputs, self._budget)
+        path = self._earlier + self._branches if fires else self._earlier
+        broken = [test for test in path if _blocks(test, interpreter)]
+        wrong = sum(max(1, _wrong(test, True, interpreter)) for test in broken)
+        try:
+            if interpreter.truth(self._check.guard) is fires:
+                return wrong
+        except NO_VALUE:
+            wrong += 1
+        return wrong + max(1, _wrong(self._check.guard, fires, interpreter))
+
+
+def _blocks(test: Node, interpreter: Interpreter) -> bool:
+    try:
+        return not interpreter.truth(test)
+    except MissingInputError:
+        return False
+    except NO_VALUE:
+        return True
+
+
+def _wrong(test: Node, wanted: bool, interpreter: Interpreter) -> int:
+    match test:
+        case Op("not", (inner,)):
+            return _wrong(inner, not wanted, interpreter)
+        case Op("and" | "or" as name, args):
+            counts = [_wrong(arg, wanted, interpreter) for arg in args]
+            return sum(counts) if (name == "and") is wanted else min(counts)
+    holds = interpreter.decide(test)
+    return 2 if holds is None else int(holds is not wanted)

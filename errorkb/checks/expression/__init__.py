@@ -1,0 +1,1 @@
+"""The expression tree, its operations, and its translation from and to Python's syntax."""

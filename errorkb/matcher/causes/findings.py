@@ -1,0 +1,191 @@
+"""A ranked error as a finding, with its record, its values and the reasons for the match."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from errorkb.logs.decoding import decode
+from errorkb.logs.events import Line
+from errorkb.logs.frames import is_third_party
+from errorkb.logs.lines.extractor import Undresser
+from errorkb.matcher.causes.ranking import Ranked
+from errorkb.matcher.fit.template_match import Reading
+from errorkb.matcher.fit.value_guess import without_digits
+from errorkb.matcher.identify import places
+from errorkb.matcher.identify.best_match import hints
+from errorkb.matcher.identify.log_context import Setting
+from errorkb.matcher.identify.occurrence import Occurrence
+from errorkb.matcher.index.entry import Entry, Place
+from errorkb.matcher.index.index_set import Library
+from errorkb.matcher.index.wording import HOLE
+from errorkb.matcher.results import Change, Finding, Location, MatchType, Value, Variant
+from errorkb.matcher.stream.tally import MAX_VARIANTS, Group
+
+MAX_TEXT = 4000
+_MAX_OTHER_RECORDS = 50
+_SCORES = {MatchType.FRAME: 0.85, MatchType.EXACT_CODE: 0.8}
+_AGREEMENTS = {
+    places.Agreement.FILE_NAME: "The log names a file called {name}.",
+    places.Agreement.FILE: "The stack ends in {path}.",
+    places.Agreement.FUNCTION: "The stack ends in {function}, in {path}.",
+    places.Agreement.LINE: "The log points to this very line of {path}.",
+}
+
+
+def report(item: Ranked, files: Sequence[str], library: Library, setting: Setting) -> Finding:
+    group, example = item.group, item.group.example
+    text, last = example.text.strip(), group.last.content
+    finding = Finding(
+        role=item.role,
+        match_type=example.match_type,
+        score=_score(example),
+        text=(text[:MAX_TEXT] + "…" if len(text) > MAX_TEXT else text)
+        or example.message.error_class,
+        line=group.line,
+        end_line=max(group.line, group.end_line),
+        count=group.count,
+        error_class=example.message.error_class,
+        severity=example.severity,
+        failure=item.failure,
+        cause_missing=item.cause_missing,
+        file=files[group.log],
+        variants=tuple(islice(_variants(group, files), MAX_VARIANTS)),
+        worker=group.worker,
+        first_seen=group.first_seen,
+        last_seen=last if isinstance(last, str) else _line_of(last).time,
+        user_frame=_user_frame(example, None),
+        reasons=tuple(_role_reasons(item)),
+    )
+    if example.entries:
+        return _with_record(finding, example, setting)
+    near = [
+        setting.choose(wording.entries, example.message)[0]
+        for wording in hints(library, example.message)
+    ]
+    return replace(finding, hint_ids=tuple(entry.id for entry in near))
+
+
+def _variants(group: Group, files: Sequence[str]) -> Iterator[Variant]:
+    seen = {without_digits(group.example.text.strip().partition("\n")[0])}
+    for sighting in sorted(group.variants.values(), key=lambda sighting: sighting[:2]):
+        text = (
+            sighting.content
+            if isinstance(sighting.content, str)
+            else _line_of(sighting.content).body.strip()
+        )
+        if (shape := without_digits(text.partition("\n")[0])) not in seen:
+            seen.add(shape)
+            yield Variant(text, sighting.line, files[sighting.log])
+
+
+def _line_of(unread: bytes) -> Line:
+    return next(Undresser().lines(1, decode(unread)))
+
+
+def _with_record(finding: Finding, example: Occurrence, setting: Setting) -> Finding:
+    entry, place = setting.choose(example.entries, example.message)
+    others = dict.fromkeys(other.id for other in example.entries if other.id != entry.id)
+    reading = example.verdict.reading if example.verdict else None
+    names = _hole_names(entry, reading) if reading else []
+    return replace(
+        finding,
+        record_id=entry.id,
+        site_key=place.key,
+        other_record_ids=tuple(others)[:_MAX_OTHER_RECORDS],
+        error_class=finding.error_class or place.error_class,
+        values=tuple(_values(example, reading, names)) if reading else (),
+        changes=tuple(_changes(reading, names)) if reading else (),
+        reasons=(*_match_reasons(example, entry, place, setting), *finding.reasons),
+        user_frame=_user_frame(example, place),
+    )
+
+
+def _hole_names(entry: Entry, reading: Reading) -> list[str]:
+    names = [hole.name for hole in entry.template.holes]
+    if not reading.wording.regex:
+        return (
+            names
+            if len(names) == len(reading.holes)
+            else [h.name for h in reading.wording.entries[0].template.holes]
+        )
+    named = {number: name for name, number in reading.wording.compiled.groupindex.items()}
+    fits = len(names) == len(reading.holes)
+    return [
+        named.get(n + 1) or (names[n] if fits else f"group {n + 1}")
+        for n in range(len(reading.holes))
+    ]
+
+
+def _values(example: Occurrence, reading: Reading, names: list[str]) -> Iterator[Value]:
+    text = example.text
+    origin = example.start + len(text) - len(text.lstrip())
+    for name, span in zip(names, reading.holes, strict=True):
+        if span:
+            raw = example.message.text[slice(*span)]
+            value = raw.strip()[:MAX_TEXT]
+            start = max(0, span[0] + len(raw) - len(raw.lstrip()) - origin)
+            yield Value(name, value, min(start, MAX_TEXT), min(start + len(value), MAX_TEXT))
+
+
+def _changes(reading: Reading, names: list[str]) -> Iterator[Change]:
+    text, position = reading.wording.text, 0
+    for change in reading.changes:
+        position = text.find(change.expected, position)
+        remaining = names[text.count(HOLE, 0, position) :]
+        first, *rest = change.expected.split(HOLE)
+        named = (f"{{{name}}}{literal}" for name, literal in zip(remaining, rest, strict=False))
+        expected = first + "".join(named)
+        yield Change(expected, change.found[:MAX_TEXT])
+
+
+def _score(example: Occurrence) -> float:
+    if not (verdict := example.verdict):
+        return _SCORES.get(example.match_type, 0.0)
+    reading = verdict.reading
+    agreeing = verdict.is_whole + verdict.context.class_agrees + verdict.context.site_agrees
+    score = 0.8 + 0.11 * min(1, reading.weight / 40) + 0.03 * agreeing
+    if not reading.is_exact:
+        score *= 0.5 + 0.45 * reading.weight / (reading.wording.weight + reading.extra)
+    return round(score, 2)
+
+
+def _match_reasons(
+    example: Occurrence, entry: Entry, place: Place, setting: Setting
+) -> Iterator[str]:
+    verdict, message = example.verdict, example.message
+    if example.match_type is MatchType.EXACT_CODE:
+        yield f"The line holds the record's code, {entry.code}."
+    elif verdict is None:
+        yield "The trace ends at this statement, which has no message of its own."
+    elif not verdict.reading.is_exact:
+        share = verdict.reading.weight / verdict.reading.wording.weight
+        yield f"The message has {share:.0%} of the record's wording: it was cut short or reworded."
+    else:
+        extent = "The whole" if verdict.is_whole else "Part of the"
+        yield f"{extent} message fits the record's pattern."
+    if verdict and verdict.context.class_agrees:
+        yield f"The class agrees: {message.error_class}."
+    if agreement := places.agreement(place, message.frames, message.source):
+        name = place.path.rpartition("/")[2]
+        yield _AGREEMENTS[agreement].format(name=name, path=place.path, function=place.function)
+    if agreement != places.Agreement.LINE and (version := setting.version(place.package)):
+        yield f"The log names {place.package} {version}."
+
+
+def _role_reasons(item: Ranked) -> Iterator[str]:
+    if item.cause_missing:
+        yield "It only reports that something else failed."
+        yield "Look earlier in the log, or in the log of the worker that failed."
+    elif item.cause:
+        yield f"It belongs to the failure on line {item.cause.group.line}."
+
+
+def _user_frame(example: Occurrence, place: Place | None) -> Location | None:
+    """The innermost frame outside installed packages, the runtime and the record's own package."""
+    own = [frame for frame in example.message.frames if not is_third_party(frame)]
+    outside = [
+        frame
+        for frame in own
+        if not (place and place.kind and places.is_within_package(place, frame))
+    ]
+    return Location(*outside[-1]) if outside else None

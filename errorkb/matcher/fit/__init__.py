@@ -1,0 +1,1 @@
+"""Lays a message over one template, exactly or in part, and reads its values."""

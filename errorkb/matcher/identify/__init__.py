@@ -1,0 +1,1 @@
+"""Chooses the record that explains a message best, or none."""

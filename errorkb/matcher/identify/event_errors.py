@@ -1,0 +1,122 @@
+"""An event to the errors in it, known or not."""
+
+from dataclasses import replace
+
+from errorkb.logs.events import Event, Line
+from errorkb.logs.headers import find_header
+from errorkb.matcher.causes import signals
+from errorkb.matcher.fit.folding import weigh
+from errorkb.matcher.fit.message import Message
+from errorkb.matcher.identify.best_match import by_frame
+from errorkb.matcher.identify.occurrence import Occurrence, Sign
+from errorkb.matcher.identify.quoted_errors import known_error, quoted_in
+from errorkb.matcher.index.index_set import Library
+from errorkb.matcher.results import MatchType
+from errorkb.vocabulary import Severity
+
+# How many lines after its first a message may take without a record to say so.
+_MAX_LOOSE_LINES = 8
+_LEADS_ON = (":", ",", "(", "[", "{")
+
+
+def recognise(library: Library, event: Event, *, thorough: bool) -> list[Occurrence]:
+    """Unless `thorough`, only lines that look like errors are tried for partial matches."""
+    found: list[Occurrence] = []
+    # The occurrence that reaches the line before this one.
+    latest: Occurrence | None = None
+    position = 0
+    while position < len(event.lines):
+        line = event.lines[position]
+        if occurrence := _read_line(library, event, position, thorough=thorough):
+            position += occurrence.message.text.count("\n", 0, occurrence.end)
+            occurrence.end_line = event.lines[position].number
+            is_inner = bool(found) and _is_part_of(found[0], occurrence, event)
+            (found[0].inner if is_inner else found).append(occurrence)
+            latest = occurrence
+        elif latest and _continues(latest, line):
+            latest.end = latest.message.line_end(latest.end + 1)
+            latest.end_line = line.number
+        else:
+            latest = None
+        position += 1
+    return found
+
+
+def _read_line(
+    library: Library, event: Event, position: int, *, thorough: bool
+) -> Occurrence | None:
+    line = event.lines[position]
+    is_exception = not position and bool(event.raised or event.error_class)
+    if not (is_exception or weigh(line.body)):
+        return None
+    message = Message.in_event(event, position)
+    sign = Sign.MARKED if is_exception else _sign(event, position)
+    thorough = sign is not None or event.raised or (thorough and line.level is None)
+    if found := known_error(library, message, line, thorough=thorough):
+        if found.match_type is MatchType.PARTIAL and sign is not Sign.MARKED:
+            found.sign = Sign.SUSPECTED
+        return found
+    if is_exception and (entries := by_frame(library, message)):
+        return Occurrence(message, line, MatchType.FRAME, None, entries, end=message.end)
+    return _unknown(message, line, sign) if sign else None
+
+
+def _unknown(message: Message, line: Line, sign: Sign) -> Occurrence:
+    is_stamped = line.level or line.time or line.worker or message.raised
+    if line.text.startswith("[") and not is_stamped:
+        # A tag such as "[loader.cpp]" is then all that says who is speaking.
+        message = replace(message, start=0)
+    if not message.body.strip() and message.statement.startswith("assert"):
+        text = message.statement
+        message = replace(message, text=text, start=0, end=len(text))
+    found = Occurrence(message, line, sign=sign, end=message.end)
+    if not message.raised or found.is_wrapper:
+        for inner in quoted_in(message.body)[:1]:
+            quoted = inner.message(message, message.level)
+            found.inner.append(Occurrence(quoted, line, end=len(quoted.text)))
+    return found
+
+
+def _sign(event: Event, position: int) -> Sign | None:
+    """Whether a line is an error or a warning, even if no record knows it."""
+    line, head = event.lines[position], event.lines[0]
+    if line.is_detail:
+        return Sign.MARKED
+    if position and (event.raised or head.level not in (None, Severity.INFO)):
+        if line.opens and line.body[:8] == head.body[:8] and not event.raised:
+            return Sign.MARKED
+        if line.level or event.error_class:
+            return None
+    if line.level:
+        return None if line.level == Severity.INFO else Sign.MARKED
+    body = line.body.strip()
+    if signals.is_crash(body) or find_header(body):
+        return Sign.MARKED
+    return Sign.SUSPECTED if signals.mentions_failure(body) else None
+
+
+def _is_part_of(head: Occurrence, occurrence: Occurrence, event: Event) -> bool:
+    """An error under an exception may be a part of it, or the next thing logged."""
+    if occurrence.line.is_detail:
+        return not head.line.is_detail
+    said = head.message.body.strip()
+    leads_in = not said or said.endswith(":") or head.is_wrapper
+    first = occurrence.line.body[:1]
+    is_set_in = first.isspace() or (first.islower() and not head.entries)
+    return event.raised and not occurrence.is_wrapper and (leads_in or is_set_in)
+
+
+def _continues(occurrence: Occurrence, line: Line) -> bool:
+    """Whether a line that nothing else explains reads as more of the message before it."""
+    text, first = occurrence.message.text, occurrence.line
+    if not line.body.strip() or not text.startswith(f"\n{line.body}", occurrence.end):
+        return False
+    if text.count("\n", 0, occurrence.end) >= _MAX_LOOSE_LINES or first.is_detail:
+        return False
+    is_same_record = line.opens or line.number == first.number or line.body[0] in " \t"
+    is_complete = occurrence.match_type is MatchType.PATTERN
+    is_plain = (line.time[:19], line.level) == (first.time[:19], first.level)
+    leads_on = text.endswith(_LEADS_ON, 0, occurrence.end)
+    return (
+        is_same_record or leads_on or (occurrence.message.raised and is_plain and not is_complete)
+    )

@@ -1,0 +1,111 @@
+"""A message's wording, with every record that has it."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+import re2
+
+from errorkb.matcher.fit.folding import fold, weigh
+from errorkb.matcher.index import keys
+from errorkb.matcher.index.entry import Entry
+from errorkb.vocabulary import Origin, Severity
+
+HOLE = "\0"
+# So many letters are unlikely to be in a line by chance.
+_TELLING = 12
+_SEVERITIES = list(Severity)
+_ADJACENT_HOLES = re.compile("\0\0+")
+
+
+class Wording:
+    """Made from the index's outline; its records are decoded only once a text fits it."""
+
+    def __init__(self, outline: str, load_entries: Callable[[], Sequence[Entry]]) -> None:
+        self.is_statement = outline.startswith("S")
+        self.regex = outline[1:] if outline.startswith("R") else ""
+        self.text = outline[1:]
+        # One more than there are holes, so the first and last may be empty.
+        self.literals = self.text.split(HOLE)
+        self._load_entries = load_entries
+
+    @cached_property
+    def entries(self) -> Sequence[Entry]:
+        return self._load_entries()
+
+    @cached_property
+    def encoded(self) -> list[bytes]:
+        return [literal.encode() for literal in self.literals if literal]
+
+    @cached_property
+    def folded(self) -> list[str]:
+        folded = fold(self.text).split(HOLE)
+        folded[-1] = folded[-1].rstrip(".!")
+        return folded
+
+    @cached_property
+    def key(self) -> str:
+        """Shared by wordings that no log could tell apart."""
+        return self.regex or _ADJACENT_HOLES.sub(HOLE, HOLE.join(self.folded))
+
+    @cached_property
+    def weight(self) -> int:
+        return weigh(self.text)
+
+    @cached_property
+    def classes(self) -> frozenset[str]:
+        places = (place for entry in self.entries for place in entry.places)
+        return frozenset(bare_class(place.error_class) for place in places) - {""}
+
+    @cached_property
+    def severity(self) -> Severity:
+        return gravest(self.entries)
+
+    @cached_property
+    def origins(self) -> frozenset[Origin]:
+        return frozenset(entry.origin for entry in self.entries)
+
+    @cached_property
+    def is_written(self) -> bool:
+        """A team wrote or imported the pattern itself, for lines that they expect to see."""
+        return any(
+            entry.origin in (Origin.TEAM, Origin.IMPORTED) and not entry.places[0].kind
+            for entry in self.entries
+        )
+
+    @cached_property
+    def is_platform(self) -> bool:
+        return any(is_platform(entry) for entry in self.entries)
+
+    @cached_property
+    def is_fragment(self) -> bool:
+        """People write down only the part of a message that never changes."""
+        is_teams = self.is_written and (self.weight >= _TELLING or Origin.TEAM in self.origins)
+        return self.is_platform or is_teams
+
+    @cached_property
+    def pairs(self) -> frozenset[str]:
+        return frozenset(keys.template_pairs(self.literals))
+
+    @cached_property
+    def compiled(self) -> Any:
+        """The free-form pattern on RE2, or None if RE2 refuses it."""
+        options = re2.Options()
+        options.log_errors = False
+        try:
+            return re2.compile(f"(?m){self.regex}", options)
+        except re2.error:
+            return None
+
+
+def gravest(entries: Sequence[Entry]) -> Severity:
+    return min((entry.places[0].severity for entry in entries), key=_SEVERITIES.index)
+
+
+def is_platform(entry: Entry) -> bool:
+    return entry.repo.startswith("platform/")
+
+
+def bare_class(name: str) -> str:
+    return name.rpartition(".")[2].rpartition(":")[2].rpartition("\\")[2]

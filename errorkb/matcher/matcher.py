@@ -1,0 +1,46 @@
+"""Logs to a diagnosis."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from errorkb.logs import LogInput
+from errorkb.matcher.causes.findings import report
+from errorkb.matcher.causes.ranking import rank
+from errorkb.matcher.identify.log_context import Setting
+from errorkb.matcher.index.compiled import Index
+from errorkb.matcher.index.index_set import Library
+from errorkb.matcher.results import Diagnosis, Options
+from errorkb.matcher.stream.sweep import Sweep
+from errorkb.matcher.stream.tally import MAX_UNKNOWN_GROUPS, Tally
+
+
+class Matcher:
+    """A later index overrides an earlier one's record of the same id. Thread-safe."""
+
+    def __init__(self, indexes: Sequence[Index], hidden: Collection[str] = ()) -> None:
+        self._library = Library(indexes, hidden)
+
+    def diagnose(self, logs: Iterable[LogInput], options: Options) -> Diagnosis:
+        library = self._library.of_repo(options.repo) if options.repo else self._library
+        tally, setting = Tally(), Setting(options)
+        names, line_counts = [], []
+        notes: list[str] = []
+        for log in logs:
+            sweep = Sweep(library, tally, setting)
+            sweep.read(log, options.max_bytes)
+            names.append(log.name)
+            line_counts.append(sweep.lines)
+            notes += sweep.notes
+        if tally.dropped:
+            notes.append(
+                f"There are more than {MAX_UNKNOWN_GROUPS:,} different unknown errors, so "
+                f"{tally.dropped:,} of their lines were not listed."
+            )
+        ranked = rank(list(tally.groups.values()), line_counts)
+        shown = ranked[: options.limit or None]
+        return Diagnosis(
+            findings=tuple(report(item, names, library, setting) for item in shown),
+            lines=sum(line_counts),
+            omitted=len(ranked) - len(shown),
+            packages=setting.packages(),
+            notes=tuple(dict.fromkeys(notes)),
+        )

@@ -1,0 +1,1 @@
+"""Reads a log of any size in one pass, and counts its errors in bounded memory."""
