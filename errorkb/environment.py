@@ -65,8 +65,13 @@ def hosts(name: str) -> list[str]:
     return names
 
 
+def data_folder_path() -> Path:
+    return Path(text("ERRORKB_HOME") or user_data_path("errorkb")).expanduser().absolute()
+
+
 def data_folder() -> Path:
-    home = Path(text("ERRORKB_HOME") or user_data_path("errorkb")).expanduser().absolute()
+    """The data folder, which is made if it is missing."""
+    home = data_folder_path()
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Events to findings: index, verification and ranking."""
+"""Finds the errors in a log, the record of each, and which of them is the cause."""
 
 from errorkb.matcher.fit.match_trace import MatchTrace, trace_match
 from errorkb.matcher.fit.value_guess import propose_template

@@ -1,13 +1,13 @@
-"""Logs to a diagnosis."""
+"""The matcher's entry point: it reads logs, and returns their findings in order."""
 
 from collections.abc import Collection, Iterable, Sequence
 
 from errorkb.logs import LogInput
-from errorkb.matcher.causes.findings import report
+from errorkb.matcher.causes.findings import finding_of
 from errorkb.matcher.causes.ranking import rank
-from errorkb.matcher.identify.log_context import Setting
+from errorkb.matcher.identify.log_context import LogContext
 from errorkb.matcher.index.compiled import Index
-from errorkb.matcher.index.index_set import Library
+from errorkb.matcher.index.index_set import IndexSet
 from errorkb.matcher.results import Diagnosis, Options
 from errorkb.matcher.stream.sweep import Sweep
 from errorkb.matcher.stream.tally import MAX_UNKNOWN_GROUPS, Tally
@@ -17,15 +17,15 @@ class Matcher:
     """A later index overrides an earlier one's record of the same id. Thread-safe."""
 
     def __init__(self, indexes: Sequence[Index], hidden: Collection[str] = ()) -> None:
-        self._library = Library(indexes, hidden)
+        self._index_set = IndexSet(indexes, hidden)
 
     def diagnose(self, logs: Iterable[LogInput], options: Options) -> Diagnosis:
-        library = self._library.of_repo(options.repo) if options.repo else self._library
-        tally, setting = Tally(), Setting(options)
+        index_set = self._index_set.of_repo(options.repo) if options.repo else self._index_set
+        tally, log_context = Tally(), LogContext(options)
         names, line_counts = [], []
         notes: list[str] = []
         for log in logs:
-            sweep = Sweep(library, tally, setting)
+            sweep = Sweep(index_set, tally, log_context)
             sweep.read(log, options.max_bytes)
             names.append(log.name)
             line_counts.append(sweep.lines)
@@ -38,9 +38,9 @@ class Matcher:
         ranked = rank(list(tally.groups.values()), line_counts)
         shown = ranked[: options.limit or None]
         return Diagnosis(
-            findings=tuple(report(item, names, library, setting) for item in shown),
+            findings=tuple(finding_of(item, names, index_set, log_context) for item in shown),
             lines=sum(line_counts),
             omitted=len(ranked) - len(shown),
-            packages=setting.packages(),
+            packages=log_context.packages(),
             notes=tuple(dict.fromkeys(notes)),
         )

@@ -1,4 +1,4 @@
-"""What the matcher makes of a log."""
+"""What the matcher returns, and the options that it takes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -1,32 +1,34 @@
-"""Within one chain of exceptions, or one message that quotes another, which is the cause."""
+"""Chooses the cause within a chain of exceptions, or between a message and one that it quotes."""
 
 import re
 from collections.abc import Iterable
 
+from errorkb.library_words import WordKind, any_of
 from errorkb.logs.events import Link
+from errorkb.matcher import weights
 from errorkb.matcher.causes import signals
 from errorkb.matcher.identify.occurrence import Occurrence
 from errorkb.matcher.index.wording import bare_class
-from errorkb.matcher.stream.tally import Group
+from errorkb.matcher.stream.tally import ErrorGroup
 from errorkb.vocabulary import Severity
 
-# Raised to ask a question, and expected to be caught.
+# These are raised in order to be caught, as when code looks a key up to see if it is there.
 _CONTROL_FLOW = re.compile(
-    r"KeyError|IndexError|Stop(?:Async)?Iteration|Empty|WouldBlock|EndOfStream"
+    any_of(WordKind.CONTROL_FLOW_CLASSES, "KeyError|IndexError|Stop(?:Async)?Iteration|Empty")
 )
-# These say what went wrong in the interpreter's terms; a library's own words say more.
+# These say what went wrong in the interpreter's terms, so a library's own words say more.
 _LOW_LEVEL = re.compile(
-    r"AttributeError|TypeError|ValueError|LookupError|ImportError|ModuleNotFoundError"
-    r"|FileNotFoundError|TimeoutError|timeout|\w*DoesNotExist|HTTPError|HTTPStatusError"
+    any_of(
+        WordKind.LOW_LEVEL_CLASSES,
+        "AttributeError|TypeError|ValueError|LookupError|ImportError|ModuleNotFoundError",
+        "FileNotFoundError|TimeoutError|timeout|HTTPError",
+    )
 )
-# A message this long was written to explain, not just to report.
-_EXPLAINS = 60
-_TELLS = 18
 
 
-def find_explanations(groups: Iterable[Group]) -> dict[Group, Group]:
-    """Each error that another explains, with that other."""
-    explained: dict[Group, Group] = {}
+def find_explanations(groups: Iterable[ErrorGroup]) -> dict[ErrorGroup, ErrorGroup]:
+    """Maps each error that only follows from another to that other error."""
+    explained: dict[ErrorGroup, ErrorGroup] = {}
     for group in groups:
         for inner in group.inner:
             if _outer_wins(group.example, inner.example):
@@ -38,18 +40,21 @@ def find_explanations(groups: Iterable[Group]) -> dict[Group, Group]:
     return explained
 
 
-def root_of(group: Group, explained: dict[Group, Group]) -> Group:
+def root_of(group: ErrorGroup, explained: dict[ErrorGroup, ErrorGroup]) -> ErrorGroup:
     while group in explained:
         group = explained[group]
     return group
 
 
-def _explain(explained: dict[Group, Group], effect: Group, cause: Group) -> None:
+def _explain(
+    explained: dict[ErrorGroup, ErrorGroup], effect: ErrorGroup, cause: ErrorGroup
+) -> None:
     if effect not in explained and root_of(cause, explained) is not effect:
         explained[effect] = cause
 
 
 def _outer_wins(outer: Occurrence, inner: Occurrence) -> bool:
+    """Whether a message is a better cause than the error that it quotes."""
     if outer.entries and outer.severity == Severity.WARNING:
         return True
     if inner.is_wrapper and not inner.inner:
@@ -60,13 +65,13 @@ def _outer_wins(outer: Occurrence, inner: Occurrence) -> bool:
         # One item of a list, or a detail of what advice already explains, is no better a cause.
         is_minor = inner.is_list_item or (outer.is_advised and not inner.is_advised)
         return is_minor and not signals.passes_on(outer.wording, anywhere=True)
-    is_telling = inner.entries and inner.weight >= _TELLS
+    is_telling = inner.entries and inner.letters >= weights.TELLING_LETTERS
     if is_telling and signals.passes_on(outer.wording):
         return False
-    return outer.is_from_library or outer.weight >= inner.weight
+    return outer.is_from_library or outer.letters >= inner.letters
 
 
-def _chain_cause(chain: list[tuple[Group, Link]]) -> Group:
+def _chain_cause(chain: list[tuple[ErrorGroup, Link]]) -> ErrorGroup:
     cause = chain[0][0]
     for group, link in chain[1:]:
         if _supersedes(group, cause, link):
@@ -74,7 +79,8 @@ def _chain_cause(chain: list[tuple[Group, Link]]) -> Group:
     return cause
 
 
-def _supersedes(later_group: Group, earlier_group: Group, link: Link) -> bool:
+def _supersedes(later_group: ErrorGroup, earlier_group: ErrorGroup, link: Link) -> bool:
+    """Whether a later exception of a chain is a better cause than the one that it came from."""
     later, earlier = later_group.example, earlier_group.example
     if later.is_wrapper and not later_group.inner:
         return False
@@ -87,7 +93,11 @@ def _supersedes(later_group: Group, earlier_group: Group, link: Link) -> bool:
     explains = later.is_from_library and not later.is_wrapper
     if link is Link.ANNOUNCES:
         is_quoted = bool(later_group.inner) and not earlier.entries and earlier.text in later.text
-        return is_quoted or (is_control_flow and explains and later.weight >= _EXPLAINS)
+        return is_quoted or (
+            is_control_flow and explains and later.letters >= weights.EXPLAINING_LETTERS
+        )
     if is_control_flow:
         return not (later.is_wrapper or later.is_fallout)
-    return explains and later.weight >= (_TELLS if _LOW_LEVEL.fullmatch(name) else _EXPLAINS)
+    return explains and later.letters >= (
+        weights.TELLING_LETTERS if _LOW_LEVEL.fullmatch(name) else weights.EXPLAINING_LETTERS
+    )

@@ -1,4 +1,4 @@
-"""A ranked error as a finding, with its record, its values and the reasons for the match."""
+"""Turns a ranked error into a finding, with its record, its values and the reasons for it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,22 +8,22 @@ from errorkb.logs.decoding import decode
 from errorkb.logs.events import Line
 from errorkb.logs.frames import is_third_party
 from errorkb.logs.lines.extractor import Undresser
-from errorkb.matcher.causes.ranking import Ranked
-from errorkb.matcher.fit.template_match import Reading
+from errorkb.matcher import weights
+from errorkb.matcher.causes.ranking import RankedError
+from errorkb.matcher.fit.template_match import TemplateMatch
 from errorkb.matcher.fit.value_guess import without_digits
 from errorkb.matcher.identify import places
 from errorkb.matcher.identify.best_match import hints
-from errorkb.matcher.identify.log_context import Setting
+from errorkb.matcher.identify.log_context import LogContext
 from errorkb.matcher.identify.occurrence import Occurrence
 from errorkb.matcher.index.entry import Entry, Place
-from errorkb.matcher.index.index_set import Library
+from errorkb.matcher.index.index_set import IndexSet
 from errorkb.matcher.index.wording import HOLE
 from errorkb.matcher.results import Change, Finding, Location, MatchType, Value, Variant
-from errorkb.matcher.stream.tally import MAX_VARIANTS, Group
+from errorkb.matcher.stream.tally import MAX_VARIANTS, ErrorGroup
 
 MAX_TEXT = 4000
 _MAX_OTHER_RECORDS = 50
-_SCORES = {MatchType.FRAME: 0.85, MatchType.EXACT_CODE: 0.8}
 _AGREEMENTS = {
     places.Agreement.FILE_NAME: "The log names a file called {name}.",
     places.Agreement.FILE: "The stack ends in {path}.",
@@ -32,7 +32,9 @@ _AGREEMENTS = {
 }
 
 
-def report(item: Ranked, files: Sequence[str], library: Library, setting: Setting) -> Finding:
+def finding_of(
+    item: RankedError, files: Sequence[str], index_set: IndexSet, log_context: LogContext
+) -> Finding:
     group, example = item.group, item.group.example
     text, last = example.text.strip(), group.last.content
     finding = Finding(
@@ -57,15 +59,15 @@ def report(item: Ranked, files: Sequence[str], library: Library, setting: Settin
         reasons=tuple(_role_reasons(item)),
     )
     if example.entries:
-        return _with_record(finding, example, setting)
+        return _with_record(finding, example, log_context)
     near = [
-        setting.choose(wording.entries, example.message)[0]
-        for wording in hints(library, example.message)
+        log_context.choose(wording.entries, example.message)[0]
+        for wording in hints(index_set, example.message)
     ]
     return replace(finding, hint_ids=tuple(entry.id for entry in near))
 
 
-def _variants(group: Group, files: Sequence[str]) -> Iterator[Variant]:
+def _variants(group: ErrorGroup, files: Sequence[str]) -> Iterator[Variant]:
     seen = {without_digits(group.example.text.strip().partition("\n")[0])}
     for sighting in sorted(group.variants.values(), key=lambda sighting: sighting[:2]):
         text = (
@@ -82,44 +84,43 @@ def _line_of(unread: bytes) -> Line:
     return next(Undresser().lines(1, decode(unread)))
 
 
-def _with_record(finding: Finding, example: Occurrence, setting: Setting) -> Finding:
-    entry, place = setting.choose(example.entries, example.message)
+def _with_record(finding: Finding, example: Occurrence, log_context: LogContext) -> Finding:
+    entry, place = log_context.choose(example.entries, example.message)
     others = dict.fromkeys(other.id for other in example.entries if other.id != entry.id)
-    reading = example.verdict.reading if example.verdict else None
-    names = _hole_names(entry, reading) if reading else []
+    fit = example.scored.fit if example.scored else None
+    names = _hole_names(entry, fit) if fit else []
     return replace(
         finding,
         record_id=entry.id,
         site_key=place.key,
         other_record_ids=tuple(others)[:_MAX_OTHER_RECORDS],
         error_class=finding.error_class or place.error_class,
-        values=tuple(_values(example, reading, names)) if reading else (),
-        changes=tuple(_changes(reading, names)) if reading else (),
-        reasons=(*_match_reasons(example, entry, place, setting), *finding.reasons),
+        values=tuple(_values(example, fit, names)) if fit else (),
+        changes=tuple(_changes(fit, names)) if fit else (),
+        reasons=(*_match_reasons(example, entry, place, log_context), *finding.reasons),
         user_frame=_user_frame(example, place),
     )
 
 
-def _hole_names(entry: Entry, reading: Reading) -> list[str]:
+def _hole_names(entry: Entry, fit: TemplateMatch) -> list[str]:
     names = [hole.name for hole in entry.template.holes]
-    if not reading.wording.regex:
+    if not fit.wording.regex:
         return (
             names
-            if len(names) == len(reading.holes)
-            else [h.name for h in reading.wording.entries[0].template.holes]
+            if len(names) == len(fit.holes)
+            else [h.name for h in fit.wording.entries[0].template.holes]
         )
-    named = {number: name for name, number in reading.wording.compiled.groupindex.items()}
-    fits = len(names) == len(reading.holes)
+    named = {number: name for name, number in fit.wording.compiled.groupindex.items()}
+    fits = len(names) == len(fit.holes)
     return [
-        named.get(n + 1) or (names[n] if fits else f"group {n + 1}")
-        for n in range(len(reading.holes))
+        named.get(n + 1) or (names[n] if fits else f"group {n + 1}") for n in range(len(fit.holes))
     ]
 
 
-def _values(example: Occurrence, reading: Reading, names: list[str]) -> Iterator[Value]:
+def _values(example: Occurrence, fit: TemplateMatch, names: list[str]) -> Iterator[Value]:
     text = example.text
     origin = example.start + len(text) - len(text.lstrip())
-    for name, span in zip(names, reading.holes, strict=True):
+    for name, span in zip(names, fit.holes, strict=True):
         if span:
             raw = example.message.text[slice(*span)]
             value = raw.strip()[:MAX_TEXT]
@@ -127,9 +128,9 @@ def _values(example: Occurrence, reading: Reading, names: list[str]) -> Iterator
             yield Value(name, value, min(start, MAX_TEXT), min(start + len(value), MAX_TEXT))
 
 
-def _changes(reading: Reading, names: list[str]) -> Iterator[Change]:
-    text, position = reading.wording.text, 0
-    for change in reading.changes:
+def _changes(fit: TemplateMatch, names: list[str]) -> Iterator[Change]:
+    text, position = fit.wording.text, 0
+    for change in fit.changes:
         position = text.find(change.expected, position)
         remaining = names[text.count(HOLE, 0, position) :]
         first, *rest = change.expected.split(HOLE)
@@ -139,40 +140,49 @@ def _changes(reading: Reading, names: list[str]) -> Iterator[Change]:
 
 
 def _score(example: Occurrence) -> float:
-    if not (verdict := example.verdict):
-        return _SCORES.get(example.match_type, 0.0)
-    reading = verdict.reading
-    agreeing = verdict.is_whole + verdict.context.class_agrees + verdict.context.site_agrees
-    score = 0.8 + 0.11 * min(1, reading.weight / 40) + 0.03 * agreeing
-    if not reading.is_exact:
-        score *= 0.5 + 0.45 * reading.weight / (reading.wording.weight + reading.extra)
+    if not (scored := example.scored):
+        scores = {
+            MatchType.FRAME: weights.SCORE_BY_FRAME,
+            MatchType.EXACT_CODE: weights.SCORE_BY_CODE,
+        }
+        return scores.get(example.match_type, 0.0)
+    fit = scored.fit
+    agreeing = scored.is_whole + scored.evidence.class_agrees + scored.evidence.site_agrees
+    score = (
+        weights.SCORE_BASE
+        + weights.SCORE_FOR_LETTERS * min(1, fit.letters / weights.SCORE_FULL_LETTERS)
+        + weights.SCORE_PER_AGREEMENT * agreeing
+    )
+    if not fit.is_exact:
+        overlap = fit.letters / (fit.wording.letters + fit.extra_letters)
+        score *= weights.SCORE_PARTIAL_BASE + weights.SCORE_PARTIAL_OVERLAP * overlap
     return round(score, 2)
 
 
 def _match_reasons(
-    example: Occurrence, entry: Entry, place: Place, setting: Setting
+    example: Occurrence, entry: Entry, place: Place, log_context: LogContext
 ) -> Iterator[str]:
-    verdict, message = example.verdict, example.message
+    scored, message = example.scored, example.message
     if example.match_type is MatchType.EXACT_CODE:
         yield f"The line holds the record's code, {entry.code}."
-    elif verdict is None:
+    elif scored is None:
         yield "The trace ends at this statement, which has no message of its own."
-    elif not verdict.reading.is_exact:
-        share = verdict.reading.weight / verdict.reading.wording.weight
+    elif not scored.fit.is_exact:
+        share = scored.fit.letters / scored.fit.wording.letters
         yield f"The message has {share:.0%} of the record's wording: it was cut short or reworded."
     else:
-        extent = "The whole" if verdict.is_whole else "Part of the"
+        extent = "The whole" if scored.is_whole else "Part of the"
         yield f"{extent} message fits the record's pattern."
-    if verdict and verdict.context.class_agrees:
+    if scored and scored.evidence.class_agrees:
         yield f"The class agrees: {message.error_class}."
     if agreement := places.agreement(place, message.frames, message.source):
         name = place.path.rpartition("/")[2]
         yield _AGREEMENTS[agreement].format(name=name, path=place.path, function=place.function)
-    if agreement != places.Agreement.LINE and (version := setting.version(place.package)):
+    if agreement != places.Agreement.LINE and (version := log_context.version(place.package)):
         yield f"The log names {place.package} {version}."
 
 
-def _role_reasons(item: Ranked) -> Iterator[str]:
+def _role_reasons(item: RankedError) -> Iterator[str]:
     if item.cause_missing:
         yield "It only reports that something else failed."
         yield "Look earlier in the log, or in the log of the worker that failed."

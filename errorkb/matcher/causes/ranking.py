@@ -1,38 +1,39 @@
-"""Each error's role, its failure, and its place in the answer."""
+"""Gives each error its role, says which failure it belongs to, and puts the errors in order."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
+from typing import NamedTuple
 
+from errorkb.matcher import weights
 from errorkb.matcher.causes.chains import find_explanations, root_of
 from errorkb.matcher.identify.occurrence import Occurrence, Sign
 from errorkb.matcher.results import Role
-from errorkb.matcher.stream.tally import Group
+from errorkb.matcher.stream.tally import ErrorGroup
 from errorkb.vocabulary import Nature, Severity
 
-# Errors this close together are taken for one incident.
-_INCIDENT_GAP = 200
-# A program that logged this much more has survived the incident.
-_SURVIVED_LINES = 500
-_LONGEST_INCIDENT = 5000
-# What follows an exception this closely is about it; what ends a log this closely may be why.
-_NEAR_LINES = 8
+# Mistakes in code, whose message means little without a stack to show where they happened.
 _SLIPS = frozenset(("TypeError", "AttributeError", "KeyError", "IndexError", "NameError"))
-_TELLING_LETTERS = 24
 
 
 class Tier(IntEnum):
-    """Most useful first."""
+    """Kinds of error, from the likeliest cause to the least likely."""
 
+    # An exception or a panic.
     RAISED = auto()
+    # An error line that a record knows well.
     LOGGED = auto()
-    # An exception that says nothing, or a slip in the code with no stack to show where.
+    # An exception with no message, or a slip in the code with no stack to show where.
     FRAGMENT = auto()
     UNKNOWN_LOGGED = auto()
+    # What a process sees when another has died.
     FALLOUT = auto()
+    # It only says that something else failed.
     WRAPPER = auto()
+    # A line with no level, and a word such as "failed".
     SUSPECTED = auto()
+    # An error that the program caught and logged as a warning. From here on, nothing is a cause.
     HANDLED = auto()
     WARNING = auto()
     UNKNOWN_WARNING = auto()
@@ -41,9 +42,25 @@ class Tier(IntEnum):
     MUTED = auto()
 
 
+class AnswerOrder(NamedTuple):
+    """Orders the findings. The first field that differs decides, and the lowest comes first."""
+
+    # Causes, then wrappers whose cause is missing, then consequences, then the rest.
+    section: int
+    # Among causes, the incident that ends the log comes first.
+    is_less_pressing: bool
+    # Among wrappers with no cause, one with a record or a stack says most about where to look.
+    lacks_record: bool
+    lacks_exception: bool
+    tier: int
+    position: tuple[int, int]
+    # A warning comes before the error that it quotes on the same line.
+    is_explained: bool
+
+
 @dataclass(slots=True)
-class Ranked:
-    group: Group
+class RankedError:
+    group: ErrorGroup
     tier: Tier
     role: Role
     # How many lines its log has after its first occurrence.
@@ -52,21 +69,21 @@ class Ranked:
     cause_missing: bool = False
     survived: bool = False
     # The error that explains this one.
-    cause: "Ranked | None" = None
+    cause: "RankedError | None" = None
 
     @property
     def position(self) -> tuple[int, int]:
         return self.group.log, self.group.line
 
 
-def rank(groups: Sequence[Group], log_lines: Sequence[int]) -> list[Ranked]:
+def rank(groups: Sequence[ErrorGroup], log_lines: Sequence[int]) -> list[RankedError]:
     items = {}
     for group in sorted(groups, key=lambda group: (group.log, group.line)):
         tier = _tier(group.example)
         role = (
             Role.CAUSE if tier < Tier.HANDLED else Role.WARNING if tier < Tier.INFO else Role.INFO
         )
-        items[group] = Ranked(group, tier, role, log_lines[group.log] - group.line)
+        items[group] = RankedError(group, tier, role, log_lines[group.log] - group.line)
     explained = find_explanations(items)
     for group, item in items.items():
         cause = items.get(root_of(group, explained))
@@ -111,50 +128,51 @@ def _error_tier(example: Occurrence) -> Tier:
 
 def _is_well_known(example: Occurrence) -> bool:
     """A few words or a loose match are no reason to pass over an unknown error before them."""
-    if example.is_advised or not example.verdict or example.verdict.context.site_agrees:
+    if example.is_advised or not example.scored or example.scored.evidence.site_agrees:
         return bool(example.entries)
-    return example.verdict.reading.is_exact and example.weight >= _TELLING_LETTERS
+    return example.scored.fit.is_exact and example.letters >= weights.WELL_KNOWN_LETTERS
 
 
-def _explain(item: Ranked, cause: Ranked) -> None:
+def _explain(item: RankedError, cause: RankedError) -> None:
     if item.tier >= Tier.HANDLED:
         # A warning and the error that it quotes stay together, in their order.
         if cause.tier >= Tier.HANDLED:
             item.cause, item.tier = cause, max(item.tier, cause.tier)
     elif cause.tier < Tier.HANDLED:
         item.role, item.cause = Role.CONSEQUENCE, cause
-        # It takes over the standing of the exception that it explains.
+        # The cause of an exception ranks as high as an exception, even if it was only logged.
         can_stand = cause.tier < Tier.FALLOUT and not cause.group.example.is_silent
         if can_stand and item.group.example.message.frames:
             cause.tier = Tier.RAISED
 
 
-def _mark_survived(errors: list[Ranked]) -> None:
-    later: Ranked | None = None
+def _mark_survived(errors: list[RankedError]) -> None:
+    """Marks the errors after which the program went on working."""
+    later: RankedError | None = None
     for item in reversed(errors):
-        if later and _lines_between(item, later) <= _INCIDENT_GAP:
-            item.survived = later.survived or item.lines_after > _LONGEST_INCIDENT
+        if later and _lines_between(item, later) <= weights.INCIDENT_GAP:
+            item.survived = later.survived or item.lines_after > weights.LONGEST_INCIDENT
         else:
-            item.survived = item.lines_after > _SURVIVED_LINES
+            item.survived = item.lines_after > weights.SURVIVED_LINES
         later = item
 
 
-def _weigh_suspects(errors: list[Ranked]) -> None:
+def _weigh_suspects(errors: list[RankedError]) -> None:
     """A line that only may be an error is a cause only if it ends a log with nothing better."""
     has_errors = any(
         item.group.example.sign is Sign.MARKED and item.tier < Tier.SUSPECTED for item in errors
     )
     for item in errors:
         if item.tier is Tier.SUSPECTED:
-            is_doubtful = has_errors or item.lines_after > _NEAR_LINES
+            is_doubtful = has_errors or item.lines_after > weights.LAST_LINES
         else:
             is_suspect = item.group.example.sign is Sign.SUSPECTED
-            is_doubtful = is_suspect and not has_errors and item.lines_after > _NEAR_LINES
+            is_doubtful = is_suspect and not has_errors and item.lines_after > weights.LAST_LINES
         if is_doubtful and not item.cause:
             item.role, item.tier = Role.WARNING, Tier.SUSPECTED
 
 
-def _attach_follow_ons(errors: list[Ranked]) -> None:
+def _attach_follow_ons(errors: list[RankedError]) -> None:
     """Wrappers, fallout and stray error lines belong to the nearest real cause."""
     causes = (
         [item for item in errors if item.tier < Tier.UNKNOWN_LOGGED]
@@ -167,7 +185,9 @@ def _attach_follow_ons(errors: list[Ranked]) -> None:
             item.role, item.cause_missing = Role.CONSEQUENCE, True
             continue
         nearest = causes[max(0, bisect_right(positions, item.position) - 1)]
-        follows = nearest.tier is Tier.RAISED and _lines_between(nearest, item) <= _NEAR_LINES
+        follows = (
+            nearest.tier is Tier.RAISED and _lines_between(nearest, item) <= weights.FOLLOW_ON_LINES
+        )
         is_effect = item.tier > Tier.UNKNOWN_LOGGED or (
             item.tier is Tier.UNKNOWN_LOGGED and follows
         )
@@ -175,28 +195,32 @@ def _attach_follow_ons(errors: list[Ranked]) -> None:
             item.role, item.cause = Role.CONSEQUENCE, nearest
 
 
-def _may_be_cause(item: Ranked, first: Ranked) -> bool:
-    """With nothing better, fallout stands in if it came first or has a record to explain it."""
+def _may_be_cause(item: RankedError, first: RankedError) -> bool:
+    """Fallout is the cause only as a last resort: if it came first, or a record explains it."""
     return item.tier is Tier.FALLOUT and (item is first or bool(item.group.example.entries))
 
 
-def _lines_between(earlier: Ranked, later: Ranked) -> float:
+def _lines_between(earlier: RankedError, later: RankedError) -> float:
     is_in_order = earlier.group.log == later.group.log and earlier.position <= later.position
     return later.group.line - earlier.group.end_line if is_in_order else float("inf")
 
 
-def _order(item: Ranked) -> tuple[object, ...]:
-    example = item.group.example
-    if item.cause_missing:
-        # The wrapper with a record or a stack says most about where to look.
-        return 1, not example.entries, not example.message.raised, item.position
-    if item.role is Role.CAUSE:
+def _order(item: RankedError) -> AnswerOrder:
+    example, is_orphan = item.group.example, item.cause_missing
+    is_cause = item.role is Role.CAUSE
+    return AnswerOrder(
+        section=0 if is_cause else 1 if is_orphan else 2 if item.role is Role.CONSEQUENCE else 3,
         # A last stray line does not outrank an exception, however long ago that was.
-        return 0, item.survived or item.tier >= Tier.UNKNOWN_LOGGED, item.tier, item.position
-    return 2 if item.role is Role.CONSEQUENCE else 3, item.tier, item.position, bool(item.cause)
+        is_less_pressing=is_cause and (item.survived or item.tier >= Tier.UNKNOWN_LOGGED),
+        lacks_record=is_orphan and not example.entries,
+        lacks_exception=is_orphan and not example.message.raised,
+        tier=0 if is_orphan else item.tier,
+        position=item.position,
+        is_explained=bool(item.cause),
+    )
 
 
-def _number_failures(ranked: list[Ranked]) -> None:
+def _number_failures(ranked: list[RankedError]) -> None:
     numbers: dict[int, int] = {}
     for item in ranked:
         root = item

@@ -1,54 +1,68 @@
-"""What a message's own words say about its place in a failure, when no advice does."""
+"""Judges a message by its own words: is it a wrapper, fallout, a crash, or a possible failure?
+
+These lists hold what any program may print. A library's words are in fixtures/library-words.yaml.
+"""
 
 import re
 
+from errorkb.library_words import WordKind, any_of, patterns
 from errorkb.matcher.index import keys
 
 # A message made of these alone says that something failed, and not what.
-_EMPTY_WORDS = frozenset(
+_GENERIC_WORDS = frozenset(
     keys.words("""
     a an the to of in on at by for from with while during when and or is was were has have had been
     be it this that its due because some one more all following above below again already error
     errors errored exception exceptions fatal failed failure failures fail fails hit encountered
     occurred occured raised caught got unexpected unexpectedly unhandled uncaught unknown internal
     issue problem something went wrong died dead crashed exit exited exiting exitcode code status
-    signal terminated terminating shutting shutdown down aborted stopped worker workers workerproc
-    process processes proc procs subprocess child thread task tasks job engine core enginecore
+    signal terminated terminating shutting shutdown down aborted stopped worker workers
+    process processes proc procs subprocess child thread task tasks job engine core
     scheduler executor server application app asgi wsgi background loop main rank local pid binary
     method call invocation handler callback request command run running execution executing execute
     processing handling start startup starting boot launch initialization initialize init step model
     py s non zero returned traceback
     """)
-)
+).union(patterns(WordKind.GENERIC_WORDS))
+# `Startup failed. See root cause above.`
 _POINTS_ELSEWHERE = re.compile(
-    r"(?:see|check|look (?:up|at)|refer to)\b[^.\n]{0,50}\b(?:above|root cause|stack ?trace"
-    r"|traceback|logs?\b|real cause)"
-    r"|(?:following|above|previous|original) (?:error|exception)|\(caused by"
-    r"|with (?:error|exception)\b"
-    r"|^caught \S* in |^error in model execution|^\S* ?validation error\S* for "
-    r"|unhandled errors in a "
-    r"|received sigquit|child (?:process )?failed|returned non-zero exit status|^error code: \S* -"
-    r"|^failed \(exitcode|^process \S* terminated|^error executing (?:method|job)"
-    r"|^exception in worker"
-    r"| raised:$|^from previous event|^in +(?:\.{0,2}/|multi |\w*error)"
-    r"|^internal server error|^process completed with exit code|^task exception was never"
+    any_of(
+        WordKind.WRAPPER_PHRASES,
+        r"(?:see|check|look (?:up|at)|refer to)\b[^.\n]{0,50}"
+        r"\b(?:above|root cause|stack ?trace|traceback|logs?\b|real cause)",
+        r"(?:following|above|previous|original) (?:error|exception)|\(caused by",
+        r"with (?:error|exception)\b|unhandled errors in a |child (?:process )?failed",
+        r"returned non-zero exit status|^process \S* terminated|^exception in worker",
+        r" raised:$|^from previous event|^in +(?:\.{0,2}/|multi |\w*error)",
+        r"^internal server error|^process completed with exit code|^task exception was never",
+    )
 )
 _WRAPPER_CLASSES = re.compile(
-    r"(?:ExceptionGroup|ChildFailedError|EngineDeadError|EngineGenerateError|CalledProcessError"
-    r"|ProcessRaisedException|ProcessExitedException|BrokenProcessPool|RetryError|SystemExit"
-    r"|InvocationTargetException|ExecutionException|ActorDiedError|RayActorError|RayTaskError"
-    r"|HaltServer)$"
+    any_of(
+        WordKind.WRAPPER_CLASSES,
+        "ExceptionGroup|CalledProcessError|BrokenProcessPool|SystemExit",
+        "InvocationTargetException|ExecutionException",
+    )
+    + "$"
 )
-# What the survivors see when another process has died, or is being stopped.
+# What the other processes see when one has died or is being stopped: `Connection reset by peer`
 _FALLOUT = re.compile(
-    r"connection (?:closed|reset) by (?:peer|remote)|broken pipe|event loop is closed"
-    r"|remote process exit|collective operation timeout|cannot schedule new futures"
-    r"|server disconnected|remote end closed|^cancelled$|interpreter shutdown"
+    any_of(
+        WordKind.FALLOUT_PHRASES,
+        r"connection (?:closed|reset) by (?:peer|remote)|broken pipe|event loop is closed",
+        r"cannot schedule new futures|server disconnected|remote end closed|^cancelled$",
+        r"interpreter shutdown",
+    )
 )
 _FALLOUT_CLASSES = re.compile(
-    r"(?:CancelledError|KeyboardInterrupt|GeneratorExit|BrokenPipeError|EOFError"
-    r"|ConnectionResetError|ClosedResourceError|ClientDisconnect)$"
+    any_of(
+        WordKind.FALLOUT_CLASSES,
+        "CancelledError|KeyboardInterrupt|GeneratorExit|BrokenPipeError|EOFError",
+        "ConnectionResetError",
+    )
+    + "$"
 )
+# `Segmentation fault (core dumped)`
 _CRASH = re.compile(
     r"segmentation fault|core dumped|\bkilled\b(?: process|$| +\S*python)|oomkilled"
     r"|out of memory|bus error"
@@ -56,29 +70,31 @@ _CRASH = re.compile(
     r"|illegal instruction|\bassertion\b.*\bfailed|\bcheck failed: |^(?:fatal|error)\b"
     r"|\berror(?: \w+)?: \S"
 )
+# `could not open the file`, but not `0 failed`, `error=null` or `error rate`
 _FAILURE = re.compile(
     r"(?<![\w/.=\[-])(?<!\b0 )(?<!\bno )(?<!without )(?<!on )"
     r"(?:error|failed|failure|fatal|cannot|can't|could not|couldn't|unable to|denied|refused"
     r"|timed out|no such file|command not found|not supported|unsupported|invalid)"
     r"(?![\w/=\]-]|\.\w|\"?: ?(?:0|null|none|false)\b| rate)"
 )
+# `Failed to load: {error}`, where NUL stands for the hole
 _PASSES_ON = re.compile(r"(?:fail|error|exception)[^.\n]{0,40}[:,-] ?['\"]?\0")
 _FIRST_SENTENCE = 120
 _MAX_READ = 600
 
 
 def is_wrapper(text: str, error_class: str = "") -> bool:
-    """`text` is a wording's literals, or an unknown message."""
+    """Whether it only reports that something else failed. `text` is a wording or a message."""
     if _WRAPPER_CLASSES.search(error_class) or _POINTS_ELSEWHERE.search(_head(text)):
         return True
     words = keys.words(_head(text))
     if "status" in words and "exit" not in text:
         return False
-    return len(words) > 1 and _EMPTY_WORDS.issuperset(words)
+    return len(words) > 1 and _GENERIC_WORDS.issuperset(words)
 
 
 def passes_on(text: str, *, anywhere: bool = False) -> bool:
-    """Its hole is why something failed, as in "Failed to load weights: {error}"."""
+    """Whether a hole holds the reason, as in "Failed to load weights: {error}"."""
     return bool(_PASSES_ON.search(text.lower(), 0, len(text) if anywhere else _FIRST_SENTENCE))
 
 

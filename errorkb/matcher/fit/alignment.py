@@ -6,10 +6,10 @@ from difflib import SequenceMatcher
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from errorkb.matcher.fit.folding import IGNORED, letters, weigh
+from errorkb.matcher.fit.folding import IGNORED, count_letters, letters_of
 from errorkb.matcher.fit.literal_walk import Span, walk
 from errorkb.matcher.fit.message import Message
-from errorkb.matcher.fit.template_match import Reading
+from errorkb.matcher.fit.template_match import TemplateMatch
 from errorkb.matcher.index.wording import HOLE, Wording
 from errorkb.matcher.results import Change
 
@@ -18,9 +18,13 @@ _MAX_TOKENS = 300
 _MAX_COMPARED = 2000
 _LONE_WORD = 5
 _WORDS_PER_VALUE = 2
+# ` (12)`
 _NUMBER = re.compile(r"[ (:=]*+(-?\d++(?:\.\d++)?+)(?=[ .,;)])")
+# `is too lo..."`
 _ELLIPSIS = re.compile(r"(?:\.\.\.|…)[\W_]{0,9}$")
+# `Request failed: `
 _LEAD_IN = re.compile(r".*(?:: |=|[a-z]\) )")
+# ` [SQL: SELECT 1]`
 _TRAILER = re.compile(r" +[\[(][A-Z][A-Za-z]*+[: ]")
 
 
@@ -32,7 +36,7 @@ class _Run(NamedTuple):
 
 
 class _Gap(NamedTuple):
-    """What each has between two runs."""
+    """The wording's text and the message's text between two runs."""
 
     expected: str
     found: str
@@ -47,27 +51,27 @@ class _Gap(NamedTuple):
         lost: list[Span | None] = [None] * self.expected.count(HOLE)
         # A number right after the shared words is the value, whatever became of the rest.
         lead = self.expected.partition(HOLE)[0]
-        if lost and not weigh(lead) and (number := _NUMBER.match(self.found)):
+        if lost and not count_letters(lead) and (number := _NUMBER.match(self.found)):
             lost[0] = (self.span[0] + number.start(1), self.span[0] + number.end(1))
         return lost
 
     @property
     def starts_alike(self) -> bool:
-        """Otherwise words that could pass for a value are another sentence's."""
+        """Whether the message was cut here. If not, it goes on with another sentence."""
         expected, found = self.expected.lstrip(IGNORED), self.found.lstrip(IGNORED)
-        return not weigh(found) or expected.startswith((HOLE, found[0]))
+        return not count_letters(found) or expected.startswith((HOLE, found[0]))
 
     @property
     def differs(self) -> bool:
         return self.values is None and _plain(self.expected) != _plain(self.found)
 
     @property
-    def extra(self) -> int:
+    def extra_letters(self) -> int:
         """The letters that neither a value nor a cut explains."""
         found = _ELLIPSIS.sub("", self.found)
         if not self.differs or _plain(self.expected).startswith(_plain(found)):
             return 0
-        sizes = sorted(map(weigh, found.split()))
+        sizes = sorted(map(count_letters, found.split()))
         return sum(sizes[: max(0, len(sizes) - _WORDS_PER_VALUE * self.expected.count(HOLE))])
 
 
@@ -79,7 +83,7 @@ class Aligner:
         self._tokens = list(islice(_TOKEN.finditer(message.text, message.start), _MAX_TOKENS))
         self._matcher = SequenceMatcher(None, b=_words(self._tokens), autojunk=False)
 
-    def read(self, wording: Wording) -> Reading | None:
+    def read(self, wording: Wording) -> TemplateMatch | None:
         runs, message = self._runs(wording), self._message
         if not runs or runs[0].theirs[0] >= message.end:
             return None
@@ -90,25 +94,27 @@ class Aligner:
         stop = end if HOLE in wording.text[runs[-1].ours[1] :] else stop
         edges = [_Run((0, 0), (start, start)), *runs, _Run((size, size), (stop, stop))]
         gaps = [self._gap(wording, before, after) for before, after in pairwise(edges)]
-        differing = [(gap, gap.extra) for gap in gaps if gap.differs]
+        differing = [(gap, gap.extra_letters) for gap in gaps if gap.differs]
         is_cut = gaps[-1].differs and not differing[-1][1] and gaps[-1].starts_alike
-        return Reading(
+        return TemplateMatch(
             wording,
             start,
             end,
             holes=tuple(hole for gap in gaps for hole in gap.holes),
-            weight=wording.weight - sum(weigh(gap.expected) for gap, _ in differing),
-            extra=sum(extra for _, extra in differing),
-            cut_off=weigh(gaps[-1].expected) if is_cut else 0,
+            letters=wording.letters - sum(count_letters(gap.expected) for gap, _ in differing),
+            extra_letters=sum(extra_letters for _, extra_letters in differing),
+            cut_off=count_letters(gaps[-1].expected) if is_cut else 0,
             is_exact=False,
             changes=tuple(Change(gap.expected.strip(), gap.found.strip()) for gap, _ in differing),
             changed=tuple(
-                gap.span for gap, extra in differing if extra and gap.expected.strip(" .")
+                gap.span
+                for gap, extra_letters in differing
+                if extra_letters and gap.expected.strip(" .")
             ),
         )
 
     def _start(self, first: _Run) -> int:
-        """Words before a colon are someone else's, if the wording starts after them."""
+        """Skips words before a colon, which another program has put before the message."""
         message = self._message
         lead_in = _LEAD_IN.fullmatch(message.text, message.start, first.theirs[0])
         return lead_in.end() if lead_in and not first.ours[0] else message.start
@@ -120,7 +126,7 @@ class Aligner:
         return _Gap(expected, found, span, _values(expected, text, span))
 
     def _runs(self, wording: Wording) -> list[_Run]:
-        """The shorter a run, the nearer it must be to the last, or it is there by chance."""
+        """The shared runs. A short one far from the run before it is chance, and is left out."""
         ours = list(islice(_TOKEN.finditer(wording.text), _MAX_TOKENS))
         words = _words(ours)
         self._matcher.set_seq1(words)
@@ -143,14 +149,14 @@ def _span(tokens: list[re.Match[str]], first: int, size: int) -> Span:
 
 
 def _plain(text: str) -> bytes:
-    return letters(text).lower()
+    return letters_of(text).lower()
 
 
 def _values(expected: str, text: str, span: Span) -> list[Span] | None:
     if HOLE not in expected:
         return None
     literals = [literal.strip(IGNORED) or literal[:1] for literal in expected.split(HOLE)]
-    if len(literals) == 2 and not weigh(expected):
+    if len(literals) == 2 and not count_letters(expected):
         found = text[slice(*span)]
         start = span[0] + len(found) - len(found.lstrip(IGNORED + literals[0]))
         end = span[0] + len(found.rstrip(IGNORED + literals[1]))

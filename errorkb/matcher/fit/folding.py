@@ -1,4 +1,4 @@
-"""Text without what wrapping, quoting, escaping and Markdown add to it or take from it."""
+"""Folding drops case, quotes and white space, which wrapping, escaping and Markdown all change."""
 
 import re
 from bisect import bisect_right
@@ -7,7 +7,7 @@ from itertools import accumulate
 
 IGNORED = " \t\n\r\"'`\\*"
 _KEPT = re.compile(f"[^{re.escape(IGNORED)}]+")
-_IGNORED_BYTES = (IGNORED).encode()
+_IGNORED_BYTES = IGNORED.encode()
 _TYPOGRAPHIC = re.compile("[\u2018\u2019\u201c\u201d\u00a0]")
 _PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
 
@@ -18,17 +18,17 @@ def fold(text: str) -> str:
     return text.encode().translate(None, _IGNORED_BYTES).lower().decode()
 
 
-def letters(text: str) -> bytes:
+def letters_of(text: str) -> bytes:
     return text.encode().translate(None, _PUNCTUATION)
 
 
-def weigh(text: str) -> int:
-    """How much a text says: its letters and digits, in bytes so that a CJK word counts as one."""
-    return len(letters(text))
+def count_letters(text: str) -> int:
+    """Counts letters and digits. They are counted in bytes, since CJK words have few letters."""
+    return len(letters_of(text))
 
 
 class Folded:
-    """A cleaned text's fold, and the way back to its offsets."""
+    """A folded text, which can translate its offsets back to those of the original."""
 
     def __init__(self, original: str) -> None:
         self._original = original

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 Span = tuple[int, int]
 
-# How many later occurrences of a literal are tried for a better reading of the value before it.
-_READINGS = 8
+# How many later occurrences of a literal are tried for a better end to the value before it.
+_POSITIONS_TRIED = 8
 _BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"))
+# The dot in `6.5` or `os.path`
 INNER_DOT = re.compile(r"(?<=\w)\.[a-z\d_]")
-# A short value, and then a sentence that a later release has added.
+# A short value, and then a sentence that a later release has added: `8. Use`
 _SENTENCE_END = re.compile(r"(?:[^\s]++ )?[^\s]+\. [A-Z]")
 
 
@@ -25,7 +26,7 @@ def walk(literals: Sequence[str], text: str, start: int = 0) -> list[Span] | Non
     spans = [(position, position + len(literals[0]))]
     for literal, limit in zip(literals[1:], latest[1:], strict=True):
         is_last = len(spans) == len(literals) - 1
-        position = _reading(literal, text, spans[-1][1], limit, is_last)
+        position = _best_position(literal, text, spans[-1][1], limit, is_last)
         spans.append((position, position + len(literal)))
     return spans
 
@@ -41,7 +42,7 @@ def _latest_starts(literals: Sequence[str], text: str, start: int) -> list[int] 
     return latest[::-1]
 
 
-def _reading(literal: str, text: str, start: int, latest: int, is_last: bool) -> int:
+def _best_position(literal: str, text: str, start: int, latest: int, is_last: bool) -> int:
     first = position = text.find(literal, start)
     if first == latest:
         return first
@@ -55,7 +56,7 @@ def _reading(literal: str, text: str, start: int, latest: int, is_last: bool) ->
         and not _SENTENCE_END.match(text, start)
     ):
         return closing
-    for _ in range(_READINGS):
+    for _ in range(_POSITIONS_TRIED):
         if _is_whole_value(text, start, position):
             return position
         position = text.find(literal, position + 1, min(latest, line_end) + len(literal))

@@ -8,7 +8,7 @@ from errorkb.logs.headers import read_header
 from errorkb.logs.lines.cleanup import clean
 from errorkb.logs.lines.prefixes import read_line
 from errorkb.matcher.fit.message import Message
-from errorkb.matcher.fit.template_match import read_in_line, read_loosely
+from errorkb.matcher.fit.template_match import fit_exactly, fit_loosely
 from errorkb.matcher.index.entry_codec import template_outline
 from errorkb.matcher.index.wording import Wording
 from errorkb.matcher.results import Value
@@ -34,12 +34,12 @@ def trace_match(template: Template, line: str) -> MatchTrace:
     header = read_header(first.text, first.start, ends_traceback=False)
     message = Message(text, header.start if header else first.start, len(first.text))
     wording = Wording(f"T{template_outline(template)}", list)
-    reading = read_in_line(wording, message) or read_loosely(wording, message)
-    if reading is None:
+    fit = fit_exactly(wording, message) or fit_loosely(wording, message)
+    if fit is None:
         return _departure(wording, message)
-    spans = zip(template.holes, filter(None, reading.holes), strict=True)
+    spans = zip(template.holes, filter(None, fit.holes), strict=True)
     values = tuple(Value(hole.name, text[a:b].strip(), a, b) for hole, (a, b) in spans)
-    return MatchTrace(True, text, reading.start, reading.end, values)
+    return MatchTrace(True, text, fit.start, fit.end, values)
 
 
 def _departure(wording: Wording, message: Message) -> MatchTrace:

@@ -1,4 +1,4 @@
-"""A line of an event, with all that the log says about it."""
+"""The text that templates are compared with: one line of a log, with its class and stack."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,7 +38,7 @@ class Message:
                 break
             text += "\n" + following.body
         said = (text, line.start, len(line.text), line.level)
-        # An exception's logger only prints it.
+        # The logger's "file.py:12" says where an exception was printed, not where it was raised.
         source = "" if event.raised else line.source
         if line.is_detail:
             return cls(*said, raised=True, is_detail=True)
@@ -55,7 +55,7 @@ class Message:
 
     @property
     def runs_on(self) -> bool:
-        """The lines after it are likely to be its own."""
+        """Whether the following lines are likely to be part of this message."""
         is_reported = self.raised or self.error_class or self.level not in (None, Severity.INFO)
         return bool(is_reported) and bool(self.text[self.end : self.end + 200].strip())
 

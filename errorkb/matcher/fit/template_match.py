@@ -1,29 +1,35 @@
-"""A message, and the ways in which it can be read as a wording."""
+"""Fits a wording to a message, exactly or ignoring case, quotes and white space."""
 
 import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from errorkb.matcher.fit.folding import IGNORED, fold, weigh
+from errorkb.matcher.fit.folding import IGNORED, count_letters, fold
 from errorkb.matcher.fit.literal_walk import INNER_DOT, Span, walk
 from errorkb.matcher.fit.message import Message
 from errorkb.matcher.index.wording import Wording
 from errorkb.matcher.results import Change
 
+# What ends the words that a program puts before a message: `Step two failed: `
 _SEPARATOR = re.compile(r": | - | \| |\. (?=[A-Z])")
+# A command at the start of its own message: `./manage.py migrate`
 _PROGRAM = re.compile(r"[\w./-]++(?: [a-z-]++){0,2}")
+# `step two`
 _TWO_WORDS = re.compile(r"[A-Za-z]{2}[,:]? [A-Za-z]")
 
 
-class Reading(NamedTuple):
+class TemplateMatch(NamedTuple):
+    """Where a wording lies in a message's text, and how much of it was found."""
+
     wording: Wording
     start: int
     end: int
     # One for each hole; None where a partial match has lost it.
     holes: tuple[Span | None, ...]
-    # The letters of literal text that were found, and of the message's that the wording lacks.
-    weight: int
-    extra: int = 0
+    # How many letters of the wording's fixed text were found.
+    letters: int
+    # How many letters of the message the wording lacks.
+    extra_letters: int = 0
     # The letters of the wording that lie past the end of a message cut short.
     cut_off: int = 0
     is_exact: bool = True
@@ -38,7 +44,7 @@ class Reading(NamedTuple):
         return list(zip(edges[::2], edges[1::2], strict=True))
 
 
-def read_in_line(wording: Wording, message: Message) -> Reading | None:
+def fit_exactly(wording: Wording, message: Message) -> TemplateMatch | None:
     """The wording as it stands, within the first line unless it has several itself."""
     if wording.regex:
         return _read_regex(wording, message)
@@ -48,14 +54,14 @@ def read_in_line(wording: Wording, message: Message) -> Reading | None:
         # The wording may begin with what looked like a prefix.
         spans = walk(wording.literals, line)
     if spans and wording.literals[-1] == "." and INNER_DOT.match(line, spans[-1][0]):
-        # The full stop has been cut off, and a loose reading takes the value whole.
+        # The full stop has been cut off, and a loose fit takes the value whole.
         return None
-    return _reading(wording, message, spans) if spans else None
+    return _completed(wording, message, spans) if spans else None
 
 
-def read_loosely(wording: Wording, message: Message) -> Reading | None:
+def fit_loosely(wording: Wording, message: Message) -> TemplateMatch | None:
     """The wording whatever its case, quotes and white space, starting in the first line."""
-    if wording.regex or not wording.weight:
+    if wording.regex or not wording.letters:
         return None
     folded, literals = message.folded, wording.folded
     start = len(fold(message.text[: message.start]))
@@ -68,8 +74,8 @@ def read_loosely(wording: Wording, message: Message) -> Reading | None:
         unfolded.append(_unfolded(literal, span, message, after, is_first=not unfolded))
     if not literals[-1] and len(literals) > 1:
         unfolded[-1] = _closing(wording.literals[-1], message, unfolded[-2][1])
-    reading = _reading(wording, message, unfolded)
-    return reading and reading._replace(is_loose=True)
+    fit = _completed(wording, message, unfolded)
+    return fit and fit._replace(is_loose=True)
 
 
 def _unfolded(literal: str, span: Span, message: Message, after: int, *, is_first: bool) -> Span:
@@ -103,7 +109,7 @@ def _closing(literal: str, message: Message, after: int) -> Span:
     return after + len(kept), end
 
 
-def _reading(wording: Wording, message: Message, spans: list[Span]) -> Reading | None:
+def _completed(wording: Wording, message: Message, spans: list[Span]) -> TemplateMatch | None:
     literals = wording.literals
     first = spans[0] if literals[0] or len(spans) == 1 else spans[1]
     last = spans[-1] if literals[-1] or len(spans) == 1 else spans[-2]
@@ -116,7 +122,7 @@ def _reading(wording: Wording, message: Message, spans: list[Span]) -> Reading |
         end = _value_end(message, spans[-2][1])
         spans[-1] = (end, end)
     holes = tuple([(a[1], max(a[1], b[0])) for a, b in pairwise(spans)])
-    return Reading(wording, spans[0][0], spans[-1][1], holes, wording.weight)
+    return TemplateMatch(wording, spans[0][0], spans[-1][1], holes, wording.letters)
 
 
 def _value_start(message: Message, end: int) -> int:
@@ -140,7 +146,7 @@ def _value_end(message: Message, start: int) -> int:
     return len(message.text) if paragraph < 0 else paragraph
 
 
-def _read_regex(wording: Wording, message: Message) -> Reading | None:
+def _read_regex(wording: Wording, message: Message) -> TemplateMatch | None:
     if wording.compiled is None:
         return None
     for offset in dict.fromkeys((message.start, 0)):
@@ -148,7 +154,9 @@ def _read_regex(wording: Wording, message: Message) -> Reading | None:
         if found and found.end() > found.start():
             spans = [found.span(group + 1) for group in range(wording.compiled.groups)]
             holes = tuple((a + offset, b + offset) if a >= 0 else None for a, b in spans)
-            in_holes = sum(weigh(message.text[a:b]) for a, b in filter(None, holes))
-            weight = min(max(1, weigh(found[0]) - in_holes), wording.weight)
-            return Reading(wording, found.start() + offset, found.end() + offset, holes, weight)
+            in_holes = sum(count_letters(message.text[a:b]) for a, b in filter(None, holes))
+            letters = min(max(1, count_letters(found[0]) - in_holes), wording.letters)
+            return TemplateMatch(
+                wording, found.start() + offset, found.end() + offset, holes, letters
+            )
     return None

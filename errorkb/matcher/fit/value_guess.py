@@ -5,6 +5,7 @@ from collections import Counter
 
 from errorkb.patterns import Hole, Part, Template
 
+# `'name'`, `https://a.b/c`, `/srv/app`, `10.0.0.1:80`, `[1, 2]`, `3.5`, `req-8f3a21`, `mode=fast`
 _VALUE = re.compile(
     r"""(?<![\w'"])(?:(?P<quote>['"])(?P<name>(?:(?!(?P=quote))[^\n]){1,200}+)(?P=quote)(?!\w)"""
     r"|(?P<url>[a-z][a-z+]{1,20}+://[^\s'\"<>]*[^\s'\"<>.,;:)\]])"

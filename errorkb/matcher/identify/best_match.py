@@ -1,153 +1,163 @@
-"""One message to the wording that explains it best."""
+"""Finds the records that explain one message: by its words, by its frame or by its code."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from errorkb.logs.events import Frame
+from errorkb.matcher import weights
 from errorkb.matcher.fit.alignment import Aligner
-from errorkb.matcher.fit.folding import letters, weigh
+from errorkb.matcher.fit.folding import count_letters, letters_of
 from errorkb.matcher.fit.literal_walk import Span
 from errorkb.matcher.fit.message import Message
-from errorkb.matcher.fit.template_match import Reading, read_in_line, read_loosely
+from errorkb.matcher.fit.template_match import TemplateMatch, fit_exactly, fit_loosely
 from errorkb.matcher.identify import places
-from errorkb.matcher.identify.scoring import Verdict, judge
+from errorkb.matcher.identify.scoring import ScoredMatch, score_match
 from errorkb.matcher.index import keys
 from errorkb.matcher.index.entry import Entry
-from errorkb.matcher.index.index_set import Library
+from errorkb.matcher.index.index_set import IndexSet
 from errorkb.matcher.index.wording import Wording, bare_class
 from errorkb.vocabulary import Origin
 
-# A reading that accounts for this share of a message leaves no room for a much better one.
+# These two only save time: a match of this size leaves no room for a much better one.
 _AMPLE_SHARE = 0.6
 _AMPLE_LETTERS = 24
+# `auth.E003`, `ORA-00942`, `ERR_REQUIRE_ESM`, `ENOSPC`
 _CODE = re.compile(
     r"(?<![\w.-])(?:[a-z_]++\.[A-Z]\d{3}|[A-Z]{1,8}+-?\d{3,6}|[A-Z][A-Z0-9]*+(?:[_-][A-Z0-9]++)++"
     r"|E[A-Z]{4,}+)(?![\w-])"
 )
-# A message that runs on may have all its rare words past its first line.
+# A message of several lines may have all its rare words past the first.
 _FURTHER_CHARACTERS = 400
 _FURTHER_TRIED = 4
+_ANCHORED_TRIED_IN_PART = 8
 _MAX_CODES = 8
 _MAX_HINTS = 3
 
 
-def identify(library: Library, message: Message, *, thorough: bool) -> list[Verdict]:
-    """Every convincing reading, the best first. Each step is tried only if the last fell short."""
-    anchored = library.anchored(message.text[: message.end])
+def identify(index_set: IndexSet, message: Message, *, thorough: bool) -> list[ScoredMatch]:
+    """Every convincing match, the best first.
+
+    It tries exact fits, then fits that ignore case and spaces, then partial ones. Each step costs
+    more, and runs only if the one before left room for a better match.
+    """
+    anchored = index_set.anchored(message.text[: message.end])
     if not (anchored or thorough):
         return []
-    readings = {wording: read_in_line(wording, message) for wording in anchored}
-    verdicts = _judged(readings.values(), message)
-    if _is_settled(verdicts, message) and not _may_run_on(anchored, message):
-        return verdicts
-    complete, near = library.similar(message.body) if thorough else ([], [])
+    fits = {wording: fit_exactly(wording, message) for wording in anchored}
+    matches = _convincing(fits.values(), message)
+    if _is_settled(matches, message) and not _may_run_on(anchored, message):
+        return matches
+    complete, near = index_set.similar(message.body) if thorough else ([], [])
     if thorough and message.runs_on:
-        further = library.similar(message.text[message.start : message.end + _FURTHER_CHARACTERS])
+        further = index_set.similar(message.text[message.start : message.end + _FURTHER_CHARACTERS])
         complete, near = complete + further[0], near + further[1][:_FURTHER_TRIED]
-    wordless = library.wordless(bare_class(message.error_class))
+    wordless = index_set.wordless(bare_class(message.error_class))
     wordings = dict.fromkeys((*anchored, *complete, *near, *wordless))
     loose = {
-        wording: (wording not in readings and read_in_line(wording, message))
-        or read_loosely(wording, message)
+        wording: (wording not in fits and fit_exactly(wording, message))
+        or fit_loosely(wording, message)
         for wording in wordings
-        if not (readings.get(wording) or wording.is_statement)
+        if not (fits.get(wording) or wording.is_statement)
     }
-    verdicts = _best_first(verdicts + _judged(loose.values(), message))
-    if not thorough or (
-        _is_settled(verdicts, message) and not (message.raised and message.runs_on)
-    ):
-        return verdicts
-    unread = [w for w in dict.fromkeys((*near, *anchored[:8])) if loose.get(w, True) is None]
-    return _best_first(verdicts + _partial_verdicts(unread, message, verdicts))
+    matches = _best_first(matches + _convincing(loose.values(), message))
+    if not thorough or (_is_settled(matches, message) and not (message.raised and message.runs_on)):
+        return matches
+    unread = [
+        w
+        for w in dict.fromkeys((*near, *anchored[:_ANCHORED_TRIED_IN_PART]))
+        if loose.get(w, True) is None
+    ]
+    return _best_first(matches + _partial_matches(unread, message, matches))
 
 
-def _partial_verdicts(
-    wordings: list[Wording], message: Message, exact: list[Verdict]
-) -> list[Verdict]:
-    """A difference is no rewording where another record has those very words."""
+def _partial_matches(
+    wordings: list[Wording], message: Message, exact: list[ScoredMatch]
+) -> list[ScoredMatch]:
+    """Leaves out a rewording if an exact match explains the very words that differ."""
     aligner = Aligner(message)
-    readings = [aligner.read(wording) for wording in wordings if not wording.regex]
-    explained = [span for verdict in exact[:1] for span in verdict.reading.literal_spans()]
-    return _judged((r for r in readings if r and not _overlap(r.changed, explained)), message)
+    fits = [aligner.read(wording) for wording in wordings if not wording.regex]
+    explained = [span for scored in exact[:1] for span in scored.fit.literal_spans()]
+    return _convincing((r for r in fits if r and not _overlap(r.changed, explained)), message)
 
 
 def _overlap(ours: Sequence[Span], theirs: Sequence[Span]) -> bool:
     return any(min(b, d) - max(a, c) > 2 for a, b in ours for c, d in theirs)
 
 
-def by_frame(library: Library, message: Message) -> list[Entry]:
+def by_frame(index_set: IndexSet, message: Message) -> list[Entry]:
     """Sites with no message of their own, such as a bare assert, that the trace ends at."""
     name, statement = bare_class(message.error_class), message.statement
     if message.body.strip() and name != "AssertionError":
         return []
     if not statement and message.body.startswith("assert "):
-        # As pytest and bug reports' titles put it.
+        # pytest and the titles of bug reports give the statement in place of a message.
         statement = message.body.strip()
     frame = message.frames[-1] if message.frames else None
     entries = (
-        list(library.named(keys.site_key(places.slashed(frame.path), frame.function)))
+        list(index_set.named(keys.site_key(places.slashed(frame.path), frame.function)))
         if frame
         else []
     )
-    for wording in library.similar(statement)[0]:
+    for wording in index_set.similar(statement)[0]:
         entries += wording.entries if wording.is_statement else ()
     fitting = (e for e in entries if not e.has_message and _is_site_of(e, frame, statement, name))
     return list({entry.id: entry for entry in fitting}.values())
 
 
-def by_code(library: Library, message: Message) -> list[Entry]:
-    """A code has many messages, so a scanned one counts only if numbered or standing alone."""
+def by_code(index_set: IndexSet, message: Message) -> list[Entry]:
+    """Records whose error code is in the message.
+
+    A code such as ENOENT has many messages. So a scanned record counts only if its code is a
+    numbered one with a single message, or if the code is all that the line says.
+    """
     for code in _CODE.findall(message.text, 0, message.end)[:_MAX_CODES]:
-        entries = [entry for entry in library.named(f"code {code}") if entry.code == code]
+        entries = [entry for entry in index_set.named(f"code {code}") if entry.code == code]
         if written := [
             entry for entry in entries if entry.origin in (Origin.TEAM, Origin.IMPORTED)
         ]:
             return written
         is_specific = code[-1].isdigit() and len({entry.template.key for entry in entries}) == 1
-        if entries and (is_specific or weigh(message.text[message.start :]) == weigh(code)):
+        if entries and (
+            is_specific or count_letters(message.text[message.start :]) == count_letters(code)
+        ):
             return entries
     return []
 
 
-def hints(library: Library, message: Message) -> list[Wording]:
+def hints(index_set: IndexSet, message: Message) -> list[Wording]:
     """Wordings that share much of a message, though not enough to assert."""
     aligner = Aligner(message)
-    near = (w for w in library.similar(message.body)[1] if not w.regex and not w.is_statement)
-    readings = [r for r in map(aligner.read, near) if r and r.wording.entries and _is_near(r)]
-    readings.sort(key=lambda reading: reading.extra / 4 - reading.weight)
-    return list({reading.wording.key: reading.wording for reading in readings}.values())[
-        :_MAX_HINTS
-    ]
+    near = (w for w in index_set.similar(message.body)[1] if not w.regex and not w.is_statement)
+    fits = [r for r in map(aligner.read, near) if r and r.wording.entries and _is_near(r)]
+    fits.sort(key=lambda fit: fit.extra_letters * weights.PARTIAL_EXTRA_LETTER - fit.letters)
+    return list({fit.wording.key: fit.wording for fit in fits}.values())[:_MAX_HINTS]
 
 
-def _is_near(reading: Reading) -> bool:
-    return reading.weight >= 14 and reading.weight >= 0.3 * min(
-        reading.wording.weight, reading.weight + reading.extra
-    )
+def _is_near(fit: TemplateMatch) -> bool:
+    shorter = min(fit.wording.letters, fit.letters + fit.extra_letters)
+    return fit.letters >= max(weights.HINT_LETTERS, weights.HINT_SHARE * shorter)
 
 
-def _judged(readings: Iterable[Reading | None], message: Message) -> list[Verdict]:
-    verdicts: Iterator[Verdict | None] = (
-        judge(reading, message) for reading in readings if reading
-    )
-    return _best_first([verdict for verdict in verdicts if verdict])
+def _convincing(fits: Iterable[TemplateMatch | None], message: Message) -> list[ScoredMatch]:
+    matches: Iterator[ScoredMatch | None] = (score_match(fit, message) for fit in fits if fit)
+    return _best_first([scored for scored in matches if scored])
 
 
-def _best_first(verdicts: list[Verdict]) -> list[Verdict]:
-    return sorted(verdicts, key=attrgetter("strength"), reverse=True)
+def _best_first(matches: list[ScoredMatch]) -> list[ScoredMatch]:
+    return sorted(matches, key=attrgetter("strength"), reverse=True)
 
 
-def _is_settled(verdicts: list[Verdict], message: Message) -> bool:
-    """The best reaches both ends of the message, and its holes hide no sentence."""
-    if not verdicts or not verdicts[0].is_whole:
+def _is_settled(matches: list[ScoredMatch], message: Message) -> bool:
+    """Whether the best match covers the whole message, with no sentence hidden in a hole."""
+    if not matches or not matches[0].is_whole:
         return False
-    reading = verdicts[0].reading
-    values = [message.text[a:b] for a, b in filter(None, reading.holes)]
+    fit = matches[0].fit
+    values = [message.text[a:b] for a, b in filter(None, fit.holes)]
     spaces = sum(value.count(" ") for value in values)
     # A short wording leaves room for a better one as soon as a hole holds two words.
-    allowed = 1 if reading.weight >= _AMPLE_LETTERS else 0
-    return spaces <= allowed or reading.weight >= _AMPLE_SHARE * weigh(message.body)
+    allowed = 1 if fit.letters >= _AMPLE_LETTERS else 0
+    return spaces <= allowed or fit.letters >= _AMPLE_SHARE * count_letters(message.body)
 
 
 def _may_run_on(wordings: list[Wording], message: Message) -> bool:
@@ -157,11 +167,12 @@ def _may_run_on(wordings: list[Wording], message: Message) -> bool:
 
 
 def _is_site_of(entry: Entry, frame: Frame | None, statement: str, error_class: str) -> bool:
-    ours, echoed = letters("".join(entry.template.literals)), letters(statement)
+    ours, echoed = letters_of("".join(entry.template.literals)), letters_of(statement)
     if not any(bare_class(place.error_class) in (error_class, "") for place in entry.places):
         return False
+    is_distinct = len(ours) > weights.DISTINCT_STATEMENT_LETTERS
     if frame is None:
-        return ours == echoed and len(ours) > 20
+        return ours == echoed and is_distinct
     agreement = max(places.frame_agreement(place, frame) for place in entry.places)
     if len(echoed) > len("assert") and statement.startswith(("assert", "raise")):
         # An older Python echoes only the first line of a long statement.
@@ -171,6 +182,6 @@ def _is_site_of(entry: Entry, frame: Frame | None, statement: str, error_class: 
             and ours.startswith(echoed)
         )
         return is_same and (
-            bool(agreement) or (len(ours) > 20 and places.is_within_package(entry.places[0], frame))
+            bool(agreement) or (is_distinct and places.is_within_package(entry.places[0], frame))
         )
     return agreement == places.Agreement.LINE

@@ -1,25 +1,25 @@
-"""An event to the errors in it, known or not."""
+"""Finds the errors in one event of a log, whether or not a record knows them."""
 
 from dataclasses import replace
 
 from errorkb.logs.events import Event, Line
 from errorkb.logs.headers import find_header
 from errorkb.matcher.causes import signals
-from errorkb.matcher.fit.folding import weigh
+from errorkb.matcher.fit.folding import count_letters
 from errorkb.matcher.fit.message import Message
 from errorkb.matcher.identify.best_match import by_frame
 from errorkb.matcher.identify.occurrence import Occurrence, Sign
 from errorkb.matcher.identify.quoted_errors import known_error, quoted_in
-from errorkb.matcher.index.index_set import Library
+from errorkb.matcher.index.index_set import IndexSet
 from errorkb.matcher.results import MatchType
 from errorkb.vocabulary import Severity
 
-# How many lines after its first a message may take without a record to say so.
+# The most lines that are added to a message when no template says where it ends.
 _MAX_LOOSE_LINES = 8
 _LEADS_ON = (":", ",", "(", "[", "{")
 
 
-def recognise(library: Library, event: Event, *, thorough: bool) -> list[Occurrence]:
+def recognise(index_set: IndexSet, event: Event, *, thorough: bool) -> list[Occurrence]:
     """Unless `thorough`, only lines that look like errors are tried for partial matches."""
     found: list[Occurrence] = []
     # The occurrence that reaches the line before this one.
@@ -27,7 +27,7 @@ def recognise(library: Library, event: Event, *, thorough: bool) -> list[Occurre
     position = 0
     while position < len(event.lines):
         line = event.lines[position]
-        if occurrence := _read_line(library, event, position, thorough=thorough):
+        if occurrence := _read_line(index_set, event, position, thorough=thorough):
             position += occurrence.message.text.count("\n", 0, occurrence.end)
             occurrence.end_line = event.lines[position].number
             is_inner = bool(found) and _is_part_of(found[0], occurrence, event)
@@ -43,20 +43,20 @@ def recognise(library: Library, event: Event, *, thorough: bool) -> list[Occurre
 
 
 def _read_line(
-    library: Library, event: Event, position: int, *, thorough: bool
+    index_set: IndexSet, event: Event, position: int, *, thorough: bool
 ) -> Occurrence | None:
     line = event.lines[position]
     is_exception = not position and bool(event.raised or event.error_class)
-    if not (is_exception or weigh(line.body)):
+    if not (is_exception or count_letters(line.body)):
         return None
     message = Message.in_event(event, position)
     sign = Sign.MARKED if is_exception else _sign(event, position)
     thorough = sign is not None or event.raised or (thorough and line.level is None)
-    if found := known_error(library, message, line, thorough=thorough):
+    if found := known_error(index_set, message, line, thorough=thorough):
         if found.match_type is MatchType.PARTIAL and sign is not Sign.MARKED:
             found.sign = Sign.SUSPECTED
         return found
-    if is_exception and (entries := by_frame(library, message)):
+    if is_exception and (entries := by_frame(index_set, message)):
         return Occurrence(message, line, MatchType.FRAME, None, entries, end=message.end)
     return _unknown(message, line, sign) if sign else None
 
@@ -96,7 +96,7 @@ def _sign(event: Event, position: int) -> Sign | None:
 
 
 def _is_part_of(head: Occurrence, occurrence: Occurrence, event: Event) -> bool:
-    """An error under an exception may be a part of it, or the next thing logged."""
+    """Whether an error printed under an exception is part of it, and not the next thing logged."""
     if occurrence.line.is_detail:
         return not head.line.is_detail
     said = head.message.body.strip()

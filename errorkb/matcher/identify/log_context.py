@@ -1,11 +1,13 @@
-"""The packages and releases that a log is about, and the site that they point to."""
+"""Finds the packages and releases that a log is about, and chooses among sites by them."""
 
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from packaging.version import InvalidVersion, Version
 
+from errorkb.library_words import WordKind, patterns
 from errorkb.logs.events import Frame
 from errorkb.logs.frames import installed_package
 from errorkb.matcher.fit.message import Message
@@ -15,20 +17,48 @@ from errorkb.matcher.index.wording import bare_class, is_platform
 from errorkb.matcher.results import Options, PackageMention
 from errorkb.vocabulary import Origin
 
-# Banners come first, so only the start of each log is kept for them.
+# Programs print their versions when they start, so only this much of each log is searched.
 HEAD_CHARACTERS = 1 << 18
 _MAX_PATHS = 5000
 _MAX_MENTIONS_TRIED = 200
+_MAX_MENTIONS_COUNTED = 99
+# What follows a package's name: ` version: 1.2.3`, `.__version__='1.2.3'`, `==1.2`, `@1.2.3`
 _VERSION = re.compile(
     r"(?:(?: [a-z]++){0,2}? version[:=]? *+|[._]+version_*[=:] ?'?|==|[@-]|: ++| ++)v?"
     r"(\d++\.\d++(?:\.\d++)?(?:\.?(?:post|rc|dev)\d++)?)(?![\d.]*+[a-z%]{1,2}\b|\.\d)"
 )
-# Banners that do not name their package.
-_BANNERS = {"vllm": re.compile(r"llm engine \(v(\d++\.\d++\.\d++(?:\.post\d++)?)")}
-_ORIGINS = list(Origin)
+# The farther out a frame is, the less it says about whose message this is.
+_FRAMES_COUNTED = 8
 
 
-class Setting:
+class SitePreference(NamedTuple):
+    """Chooses among sites with the same message. The first field that differs decides."""
+
+    # A team's own record says what the message means in that team's system.
+    is_teams: bool
+    # A stack frame, or the logger's "file.py:12", names the site's file.
+    file_is_named: bool
+    # A library that has a runtime's words has only copied them.
+    is_platform: bool
+    frames_in_package: int
+    class_agrees: bool
+    # How often the whole log names the package: first in frames, then anywhere.
+    package_mentions: tuple[int, int]
+    # The banner and the frame's function agree, which outweighs a line that fits by chance.
+    is_function_in_banners_release: bool
+    agreement: places.Agreement
+    closeness_to_banner: tuple[int, ...]
+    is_deployed: bool
+    # Written advice is worth more to the reader than derived text.
+    trust_in_advice: int
+    newness: int
+    # A record that many releases have is the likelier one.
+    site_count: int
+    # A site near the frame's line belongs to a release near the log's.
+    nearness_to_frame: int
+
+
+class LogContext:
     """What the logs as a whole say about the deployment."""
 
     def __init__(self, options: Options) -> None:
@@ -57,35 +87,38 @@ class Setting:
             else pairs[0]
         )
 
-    def _preference(self, entry: Entry, place: Place, message: Message) -> tuple[object, ...]:
+    def _preference(self, entry: Entry, place: Place, message: Message) -> SitePreference:
         agreement = places.agreement(place, message.frames, message.source)
-        visits = sum(places.is_within_package(place, frame) for frame in message.frames[-8:])
+        frames = message.frames[-_FRAMES_COUNTED:]
         banner = self.version(place.package)
-        return (
-            entry.origin == Origin.TEAM,
-            bool(agreement),
-            is_platform(entry),
-            visits,
-            bare_class(place.error_class) == bare_class(message.error_class) != "",
-            self.mentions(places.top_folder(place)),
-            agreement >= places.Agreement.FUNCTION and place.release == banner,
-            agreement,
-            _closeness(place.release, banner),
-            place.release == self._options.deployed.get(place.package),
-            -_ORIGINS.index(entry.origin),
-            -place.age,
-            len(entry.places),
-            -places.distance(place, message.frames, message.source),
+        return SitePreference(
+            is_teams=entry.origin == Origin.TEAM,
+            file_is_named=bool(agreement),
+            is_platform=is_platform(entry),
+            frames_in_package=sum(places.is_within_package(place, frame) for frame in frames),
+            class_agrees=bare_class(place.error_class) == bare_class(message.error_class) != "",
+            package_mentions=self.mentions(places.top_folder(place)),
+            is_function_in_banners_release=(
+                agreement >= places.Agreement.FUNCTION and place.release == banner
+            ),
+            agreement=agreement,
+            closeness_to_banner=_closeness(place.release, banner),
+            is_deployed=place.release == self._options.deployed.get(place.package),
+            trust_in_advice=-entry.origin.rank,
+            newness=-place.age,
+            site_count=len(entry.places),
+            nearness_to_frame=-places.distance(place, message.frames, message.source),
         )
 
-    def _count_mentions(self, folder: str) -> int:
+    def _count_mentions(self, folder: str) -> tuple[int, int]:
         in_frames = sum(f"/{folder}/" in places.slashed(path) for path in self._paths)
-        return 100 * in_frames + min(99, self._head.count(folder.lower()))
+        return in_frames, min(_MAX_MENTIONS_COUNTED, self._head.count(folder.lower()))
 
     def _find_version(self, package: str) -> str:
         name = package.lower()
-        if name in _BANNERS and (banner := _BANNERS[name].search(self._head)):
-            return banner[1]
+        for pattern in patterns(WordKind.BANNERS, name):
+            if banner := re.search(pattern, self._head):
+                return banner[1]
         position = 0
         for _ in range(_MAX_MENTIONS_TRIED if name else 0):
             if (start := self._head.find(name, position)) < 0:

@@ -5,24 +5,24 @@ from enum import Enum, auto
 from functools import cached_property
 
 from errorkb.logs.events import Line
+from errorkb.matcher import weights
 from errorkb.matcher.causes import signals
-from errorkb.matcher.fit.folding import weigh
+from errorkb.matcher.fit.folding import count_letters
 from errorkb.matcher.fit.message import Message
 from errorkb.matcher.fit.value_guess import shape_of
-from errorkb.matcher.identify.scoring import Verdict
+from errorkb.matcher.identify.scoring import ScoredMatch
 from errorkb.matcher.index.entry import Entry
 from errorkb.matcher.index.wording import gravest, is_platform
 from errorkb.matcher.results import MatchType
 from errorkb.vocabulary import Nature, Origin, Severity
 
-# A message with more letters than this has something of its own to say.
-_LONGEST_WRAPPER = 110
 _FATAL = (Severity.CRITICAL, Severity.ERROR)
 
 
 class Sign(Enum):
     """How plainly a line is an error."""
 
+    # It has an error's level or class, or a phrase such as "core dumped".
     MARKED = auto()
     # It has no level, and only a word such as "failed" or a partial match.
     SUSPECTED = auto()
@@ -33,7 +33,7 @@ class Occurrence:
     message: Message
     line: Line
     match_type: MatchType = MatchType.UNKNOWN
-    verdict: Verdict | None = None
+    scored: ScoredMatch | None = None
     # Every record that fits equally well.
     entries: list[Entry] = field(default_factory=list)
     sign: Sign = Sign.MARKED
@@ -46,7 +46,7 @@ class Occurrence:
     @property
     def start(self) -> int:
         start = self.message.start
-        return min(start, self.verdict.reading.start) if self.verdict else start
+        return min(start, self.scored.fit.start) if self.scored else start
 
     @property
     def text(self) -> str:
@@ -54,16 +54,16 @@ class Occurrence:
 
     @cached_property
     def key(self) -> str:
-        """The same for one error with other values, or from other workers.
+        """Occurrences with the same key are counted as one error, whatever their values or workers.
 
-        As a warning it is another finding: a module found missing may or may not be fatal.
+        A warning and an error with the same words stay apart, since only one of them is fatal.
         """
         return f"{self.severity in _FATAL} {self._identity}"
 
     @property
     def _identity(self) -> str:
-        if self.verdict:
-            return self.verdict.reading.wording.key
+        if self.scored:
+            return self.scored.fit.wording.key
         if self.entries:
             return f"record {self.entries[0].id}"
         if first_line := self.text.strip().partition("\n")[0]:
@@ -71,17 +71,17 @@ class Occurrence:
         return f"silent {self.message.error_class} {self.message.frames[-1:]}"
 
     @property
-    def weight(self) -> int:
-        return self.verdict.reading.weight if self.verdict else weigh(self.message.body)
+    def letters(self) -> int:
+        return self.scored.fit.letters if self.scored else count_letters(self.message.body)
 
     @property
     def wording(self) -> str:
         """The matched wording's text, or else the message's own."""
-        return self.verdict.reading.wording.text if self.verdict else self.message.body.strip()
+        return self.scored.fit.wording.text if self.scored else self.message.body.strip()
 
     @property
     def is_list_item(self) -> bool:
-        before = self.message.text[: self.verdict.reading.start] if self.verdict else ""
+        before = self.message.text[: self.scored.fit.start] if self.scored else ""
         return before.count("[") + before.count("{") > before.count("]") + before.count("}")
 
     @property
@@ -90,19 +90,19 @@ class Occurrence:
 
     @property
     def is_from_library(self) -> bool:
-        if self.verdict and self.verdict.reading.wording.is_platform:
-            return self.verdict.context.site_agrees
-        if self.verdict and self.verdict.context.is_foreign:
+        if self.scored and self.scored.fit.wording.is_platform:
+            return self.scored.evidence.site_agrees
+        if self.scored and self.scored.evidence.is_foreign:
             return False
         return any(not is_platform(entry) for entry in self.entries)
 
     @cached_property
     def severity(self) -> Severity:
-        """What the log says, unless a record knows better than a missing or routine level."""
+        """The log's own level. A record decides if it is a team's, or if the log gives no level."""
         message = self.message
         recorded = gravest(self.entries) if self.entries else None
         is_warning = message.error_class.endswith("Warning") and not message.raised
-        if recorded and self.verdict and self.verdict.reading.wording.is_written:
+        if recorded and self.scored and self.scored.fit.wording.is_written:
             return recorded
         if is_warning or message.level == Severity.WARNING:
             return Severity.WARNING
@@ -112,20 +112,20 @@ class Occurrence:
 
     @cached_property
     def nature(self) -> Nature | None:
-        """Written advice decides; otherwise the words do."""
+        """Cause, wrapper or harmless. Written advice says which, or else the words do."""
         if written := [entry.nature for entry in self.entries if entry.nature]:
             return written[0]
         # A known message under a wrapper's class is the cause that it passes on.
-        error_class = "" if self.verdict else self.message.error_class
-        if self.verdict and (
-            self.weight > _LONGEST_WRAPPER or self.verdict.reading.wording.is_written
+        error_class = "" if self.scored else self.message.error_class
+        if self.scored and (
+            self.letters > weights.LONGEST_WRAPPER or self.scored.fit.wording.is_written
         ):
             return None
         return Nature.WRAPPER if signals.is_wrapper(self.wording, error_class) else None
 
     @property
     def is_silent(self) -> bool:
-        """An exception that says nothing; a failed assert has its statement to speak for it."""
+        """An exception with no message. A failed assert is not one, as its statement is shown."""
         return not self.text.strip() and self.message.error_class != "AssertionError"
 
     @property

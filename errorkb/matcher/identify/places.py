@@ -1,17 +1,17 @@
-"""Which of the places that share a message the log points to."""
+"""Compares a record's sites with a log's stack frames, and with the file that a logger names."""
 
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
 
 from errorkb.logs.events import Frame
+from errorkb.matcher import weights
 from errorkb.matcher.index.entry import Place
-
-# A helper or a constructor may stand between a site and the top of the stack.
-_FRAMES_WEIGHED = 3
 
 
 class Agreement(IntEnum):
+    """How closely the log points to a site."""
+
     NONE = 0
     FILE_NAME = 1
     FILE = 2
@@ -22,7 +22,7 @@ class Agreement(IntEnum):
 def agreement(place: Place, frames: Sequence[Frame], source: str = "") -> Agreement:
     """`source` is a logger's "file.py:12"."""
     best = Agreement.NONE
-    for frame in frames[-_FRAMES_WEIGHED:]:
+    for frame in frames[-weights.FRAMES_COMPARED :]:
         best = max(best, frame_agreement(place, frame))
     if source:
         path, _, line = source.rpartition(":")
@@ -59,7 +59,9 @@ def is_within_package(place: Place, frame: Frame) -> bool:
 
 def distance(place: Place, frames: Sequence[Frame], source: str) -> int:
     """Lines from the place to the nearest frame in its file; a near release is a better guess."""
-    lines = [frame.line for frame in frames[-_FRAMES_WEIGHED:] if frame_agreement(place, frame)]
+    lines = [
+        frame.line for frame in frames[-weights.FRAMES_COMPARED :] if frame_agreement(place, frame)
+    ]
     if source and agreement(place, (), source):
         lines.append(int(source.rpartition(":")[2]))
     return min((abs(line - place.line) for line in lines), default=0)

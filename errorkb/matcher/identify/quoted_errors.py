@@ -1,4 +1,4 @@
-"""One message to a known error, with the errors that it quotes."""
+"""Finds a message's record, and the errors quoted inside it, as in "Load failed: disk is full"."""
 
 import re
 from typing import NamedTuple
@@ -9,17 +9,18 @@ from errorkb.logs.lines.structured import quoted_messages
 from errorkb.matcher.fit.message import Message
 from errorkb.matcher.identify.best_match import by_code, identify
 from errorkb.matcher.identify.occurrence import Occurrence
-from errorkb.matcher.identify.scoring import Verdict
-from errorkb.matcher.index.index_set import Library
+from errorkb.matcher.identify.scoring import ScoredMatch
+from errorkb.matcher.index.index_set import IndexSet
 from errorkb.matcher.results import MatchType
 from errorkb.vocabulary import Severity
 
 _MAX_DEPTH = 3
 _MAX_TRIED = 3
+# `no such`
 _TWO_WORDS = re.compile(r"[A-Za-z]{2}[,:]? \S")
 
 
-class Inner(NamedTuple):
+class QuotedError(NamedTuple):
     text: str
     error_class: str = ""
     # The outer message presents it as an error, so it is one even if no record knows it.
@@ -32,53 +33,53 @@ class Inner(NamedTuple):
 
 
 def known_error(
-    library: Library, message: Message, line: Line, *, thorough: bool, depth: int = 0
+    index_set: IndexSet, message: Message, line: Line, *, thorough: bool, depth: int = 0
 ) -> Occurrence | None:
-    verdicts = identify(library, message, thorough=thorough)
-    found = _outermost(message, line, verdicts) if verdicts else None
+    matches = identify(index_set, message, thorough=thorough)
+    found = _outermost(message, line, matches) if matches else None
     if depth < _MAX_DEPTH and (found or thorough):
-        found = _with_inner(library, found, message, line, depth + 1)
-    if found is None and thorough and (entries := by_code(library, message)):
+        found = _with_inner(index_set, found, message, line, depth + 1)
+    if found is None and thorough and (entries := by_code(index_set, message)):
         return Occurrence(message, line, MatchType.EXACT_CODE, None, entries, end=message.end)
     return found
 
 
-def quoted_in(text: str) -> list[Inner]:
-    found = [Inner(*quoted) for quoted in quoted_messages(text)]
+def quoted_in(text: str) -> list[QuotedError]:
+    found = [QuotedError(*quoted) for quoted in quoted_messages(text)]
     if header := find_header(text):
-        found.append(Inner(text[header.start :], header.error_class))
+        found.append(QuotedError(text[header.start :], header.error_class))
     return [inner for inner in found if inner.text.strip()]
 
 
-def _outermost(message: Message, line: Line, verdicts: list[Verdict]) -> Occurrence:
-    """The best reading, or one that holds it in a hole: the inner one is then found again."""
-    best = verdicts[0]
-    for other in verdicts[1:]:
-        if other.reading.is_exact and _holds(other, best):
+def _outermost(message: Message, line: Line, matches: list[ScoredMatch]) -> Occurrence:
+    """The best match, unless another holds it in a hole. Then it is found again, as quoted."""
+    best = matches[0]
+    for other in matches[1:]:
+        if other.fit.is_exact and _holds(other, best):
             best = other
-    wordings = (verdict.reading.wording for verdict in verdicts)
-    entries = [e for w in wordings if w.key == best.reading.wording.key for e in w.entries]
-    match_type = MatchType.PATTERN if best.reading.is_exact else MatchType.PARTIAL
-    end = message.line_end(best.reading.end)
+    wordings = (scored.fit.wording for scored in matches)
+    entries = [e for w in wordings if w.key == best.fit.wording.key for e in w.entries]
+    match_type = MatchType.PATTERN if best.fit.is_exact else MatchType.PARTIAL
+    end = message.line_end(best.fit.end)
     return Occurrence(message, line, match_type, best, entries, end=end)
 
 
-def _holds(outer: Verdict, inner: Verdict) -> bool:
-    start, end = inner.reading.start, inner.reading.end
-    holes = filter(None, outer.reading.holes)
+def _holds(outer: ScoredMatch, inner: ScoredMatch) -> bool:
+    start, end = inner.fit.start, inner.fit.end
+    holes = filter(None, outer.fit.holes)
     return not inner.is_whole and any(a <= start and end <= b + 1 for a, b in holes)
 
 
 def _with_inner(
-    library: Library, outer: Occurrence | None, message: Message, line: Line, depth: int
+    index_set: IndexSet, outer: Occurrence | None, message: Message, line: Line, depth: int
 ) -> Occurrence | None:
-    """An unknown envelope is dropped, and so is one that was only known by what it holds."""
+    """Adds the quoted errors to `outer`, or gives the quoted one if `outer` adds nothing to it."""
     level = Severity.WARNING if outer and outer.severity == Severity.WARNING else message.level
     body = message.text[message.start : outer.end if outer else message.end]
     texts = [*quoted_in(body), *(_values(outer) if outer else ())]
     for text in [text for text in texts if text.text.strip() != body.strip()][:_MAX_TRIED]:
         quoted = text.message(message, level)
-        inner = known_error(library, quoted, line, thorough=True, depth=depth)
+        inner = known_error(index_set, quoted, line, thorough=True, depth=depth)
         if inner is None and text.is_presented and outer and outer.is_wrapper and not outer.inner:
             inner = Occurrence(quoted, line, end=len(quoted.text))
         if inner is None or not (text.is_presented or inner.match_type is MatchType.PATTERN):
@@ -90,14 +91,14 @@ def _with_inner(
     return outer
 
 
-def _values(outer: Occurrence) -> list[Inner]:
-    """The holes that hold words, the longest first, and what follows the wording."""
-    if outer.verdict is None:
+def _values(outer: Occurrence) -> list[QuotedError]:
+    """Texts that may be quoted errors: values with several words, and what follows the match."""
+    if outer.scored is None:
         return []
-    reading, text = outer.verdict.reading, outer.message.text
-    values = sorted((text[a:b] for a, b in filter(None, reading.holes)), key=len, reverse=True)
-    found = [Inner(value, is_presented=value.count(" ") > 1) for value in values]
-    found += [Inner(text[a:b], is_presented=False) for a, b in reading.changed[-1:]]
-    follows_colon = ":" in text[reading.end - 1 : reading.end + 1]
-    found.append(Inner(text[reading.end : outer.end].lstrip(":"), is_presented=follows_colon))
+    fit, text = outer.scored.fit, outer.message.text
+    values = sorted((text[a:b] for a, b in filter(None, fit.holes)), key=len, reverse=True)
+    found = [QuotedError(value, is_presented=value.count(" ") > 1) for value in values]
+    found += [QuotedError(text[a:b], is_presented=False) for a, b in fit.changed[-1:]]
+    follows_colon = ":" in text[fit.end - 1 : fit.end + 1]
+    found.append(QuotedError(text[fit.end : outer.end].lstrip(":"), is_presented=follows_colon))
     return [inner for inner in found if _TWO_WORDS.search(inner.text)]

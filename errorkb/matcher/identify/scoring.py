@@ -1,157 +1,177 @@
-"""Whether a reading is more than chance.
-
-Evidence is counted in letters of literal text. A long wording is enough by itself; a short one
-needs the whole message, its class or a frame to agree, and any of those can also count against it.
-"""
+"""Decides whether a template fits a message by more than chance. The numbers are in weights.py."""
 
 import re
 from typing import NamedTuple
 
+from errorkb.matcher import weights
 from errorkb.matcher.fit.literal_walk import walk
 from errorkb.matcher.fit.message import Message
-from errorkb.matcher.fit.template_match import Reading
-from errorkb.matcher.identify.stack_evidence import Context, context_of
+from errorkb.matcher.fit.template_match import TemplateMatch
+from errorkb.matcher.identify.stack_evidence import StackEvidence, stack_evidence
 from errorkb.matcher.index.wording import HOLE, Wording, bare_class
 from errorkb.vocabulary import Origin, Severity
 
-_ENOUGH = 24
-_ENOUGH_IF_PARTIAL = 30
-_ENOUGH_IF_CUT = 22
-_ENOUGH_AT_SITE = 14
-# Where a reading starts or stops.
-_AT_END, _AT_PUNCTUATION, _MID_SENTENCE, _MID_WORD = 5, 1, -11, -24
+# A place where a message may start inside a longer line: `Failed: |disk is full`
 _OPENS_MESSAGE = re.compile(r"""(?<=[:|\]>"'`=(,;])|(?<=[:|\])>.,;-] )|(?<=\s\s)|[:\[(]""")
+# A place where it may stop: `disk is full| (errno 28)`
 _CLOSES_MESSAGE = re.compile(r"""\s*+(?:[.!,;:"'`)\]}(\[{|]|- )|(?<=[.!:\n])|\s\s""")
-_QUOTES = str.maketrans('"\u2018\u2019\u201c\u201d', "'" * 5, "`")
-_PROSE = re.compile(r"(?<![^\s(])[A-Za-z][a-z']++(?=[,.:]? )")
-# Libraries hold copies of their runtime's messages, and the runtime is the likelier source.
-_FOR_PLATFORM = 7
-_PER_HIDDEN_WORD = 3
-_MOST_FOR_HIDDEN_WORDS = 12
+# An ordinary word with more text after it: "could" and "not" in `could not open`
+_PROSE_WORD = re.compile(r"(?<![^\s(])[A-Za-z][a-z']++(?=[,.:]? )")
+_SAME_QUOTES = str.maketrans('"\u2018\u2019\u201c\u201d', "'" * 5, "`")
+_VALUE_CHARACTERS_READ = 200
 
 
-class Verdict(NamedTuple):
-    reading: Reading
-    # Orders the readings of one message.
+class ScoredMatch(NamedTuple):
+    fit: TemplateMatch
+    # Orders the matches of one message.
     strength: float
+    # The template covers the message from its start to its end.
     is_whole: bool
-    context: Context
+    evidence: StackEvidence
 
 
-def judge(reading: Reading, message: Message) -> Verdict | None:
-    wording = reading.wording
+def score_match(fit: TemplateMatch, message: Message) -> ScoredMatch | None:
+    """None if the match is not convincing."""
+    wording = fit.wording
     if not wording.entries:
         return None
-    before = message.text[message.start : max(message.start, reading.start)].strip(" \t\"'")
+    before = message.text[message.start : max(message.start, fit.start)].strip(" \t\"'")
     error_class = message.error_class
     if before.endswith(":") and bare_class(before[:-1]) in wording.classes:
-        # A class whose name does not look like one.
+        # The text before the match is the record's class, whose name does not look like a class.
         before, error_class = "", before[:-1]
-    context = context_of(wording, message, error_class)
-    if reading.is_exact:
-        shape, is_whole = _shape_points(reading, message, before)
-        strength = reading.weight + len(wording.text) / 100 + shape
-        is_enough = _is_enough(reading, shape + _trust(wording, message), is_whole, context)
+    evidence = stack_evidence(wording, message, error_class)
+    if fit.is_exact:
+        shape, is_whole = _shape_points(fit, message, before)
+        strength = fit.letters + len(wording.text) * weights.ORDER_PER_CHARACTER + shape
+        is_enough = _is_enough(fit, shape + _trust_points(wording, message), is_whole, evidence)
     else:
-        lacking = min(8, 0.1 * (wording.weight - reading.weight))
-        strength, is_whole = 0.9 * reading.weight - 0.4 * reading.extra - lacking, False
-        # Nothing in the message is left over, as when it was only cut short.
-        strength += _AT_END * (reading.extra == 0)
-        is_enough = _is_enough_of(reading, context)
+        strength, is_whole = _partial_strength(fit), False
+        is_enough = _is_enough_in_part(fit, evidence)
     strength += (
-        context.points / 3
-        + _FOR_PLATFORM * (wording.is_platform and reading.is_exact)
-        + 0.5 * wording.is_written
+        evidence.points * weights.ORDER_STACK_SHARE
+        + weights.ORDER_PLATFORM * (wording.is_platform and fit.is_exact)
+        + weights.ORDER_TEAM * wording.is_written
     )
-    return Verdict(reading, strength, is_whole, context) if is_enough else None
+    return ScoredMatch(fit, strength, is_whole, evidence) if is_enough else None
 
 
-def _is_enough(reading: Reading, points: int, is_whole: bool, context: Context) -> bool:
-    if not reading.weight:
-        return is_whole and context.class_agrees
-    if is_whole and points > 0 and reading.weight >= _ENOUGH:
+def _partial_strength(fit: TemplateMatch) -> float:
+    missing = weights.ORDER_MISSING_LETTER * (fit.wording.letters - fit.letters)
+    return (
+        weights.ORDER_PARTIAL_LETTER * fit.letters
+        - weights.ORDER_EXTRA_LETTER * fit.extra_letters
+        - min(weights.ORDER_MOST_FOR_MISSING, missing)
+        # Nothing in the message is left over, as when it was only cut short.
+        + weights.EDGE_AT_END * (fit.extra_letters == 0)
+    )
+
+
+def _is_enough(fit: TemplateMatch, points: int, is_whole: bool, evidence: StackEvidence) -> bool:
+    if not fit.letters:
+        return is_whole and evidence.class_agrees
+    if is_whole and points > 0 and fit.letters >= weights.ENOUGH:
         return True
-    return reading.weight + points + context.points >= _ENOUGH
+    return fit.letters + points + evidence.points >= weights.ENOUGH
 
 
-def _is_enough_of(reading: Reading, context: Context) -> bool:
-    """For a partial reading: how much of the wording it has, and how little besides."""
-    found, whole = reading.weight, reading.wording.weight
-    if found < _ENOUGH_AT_SITE:
+def _is_enough_in_part(fit: TemplateMatch, evidence: StackEvidence) -> bool:
+    found, whole = fit.letters, fit.wording.letters
+    if found < weights.PARTIAL_LEAST_LETTERS:
         return False
-    recall, precision = found / whole, found / (found + reading.extra)
-    recall_before_cut = found / (whole - reading.cut_off)
-    if context.site_agrees:
-        return precision >= 0.4 and max(recall, precision) >= 0.6
-    if precision == recall_before_cut == 1 and found + min(0, context.points) >= _ENOUGH_IF_CUT:
+    recall, precision = found / whole, found / (found + fit.extra_letters)
+    recall_before_cut = found / (whole - fit.cut_off)
+    if evidence.site_agrees:
+        return (
+            precision >= weights.PARTIAL_AT_SITE_PRECISION
+            and max(recall, precision) >= weights.PARTIAL_AT_SITE_SHARE
+        )
+    is_only_cut = precision == recall_before_cut == 1
+    if is_only_cut and found + min(0, evidence.points) >= weights.PARTIAL_ENOUGH_IF_CUT:
         return True
-    if found + min(context.points, 6) - reading.extra / 4 < _ENOUGH_IF_PARTIAL:
+    support = min(evidence.points, weights.PARTIAL_MOST_STACK_POINTS)
+    if found + support - fit.extra_letters * weights.PARTIAL_EXTRA_LETTER < weights.PARTIAL_ENOUGH:
         return False
-    is_part = precision >= 0.95 and (recall >= 0.25 or found >= 40)
-    is_reworded = recall_before_cut >= 0.6 and precision >= 0.7
-    is_added_to = recall >= 0.95 and precision >= 0.5
-    is_long = found >= 60 and max(recall, precision) >= 0.6
-    return is_part or is_reworded or is_added_to or is_long
+    is_excerpt = precision >= weights.EXCERPT_PRECISION and (
+        recall >= weights.EXCERPT_RECALL or found >= weights.EXCERPT_LETTERS
+    )
+    is_reworded = (
+        recall_before_cut >= weights.REWORDED_RECALL and precision >= weights.REWORDED_PRECISION
+    )
+    is_extended = recall >= weights.EXTENDED_RECALL and precision >= weights.EXTENDED_PRECISION
+    is_long = (
+        found >= weights.LONG_SHARED_LETTERS and max(recall, precision) >= weights.LONG_SHARED_SHARE
+    )
+    return is_excerpt or is_reworded or is_extended or is_long
 
 
-def _shape_points(reading: Reading, message: Message, before: str) -> tuple[int, bool]:
-    """For reaching both ends of the message, without hiding its words in holes."""
+def _shape_points(fit: TemplateMatch, message: Message, before: str) -> tuple[int, bool]:
+    """Points for how the match lies in the message, and whether it reaches both ends."""
     text = message.text
-    after = text[reading.end : message.line_end(reading.end)].strip(" .!\"'")
-    opening = _edge_points(before, text, reading.start, _OPENS_MESSAGE)
-    closing = _edge_points(after, text, reading.end, _CLOSES_MESSAGE)
-    if reading.wording.is_fragment and min(opening, closing) > _MID_WORD:
-        opening, closing = max(opening, -2), max(closing, -1)
-    if (
-        reading.is_loose
-        and reading.weight < _ENOUGH_IF_PARTIAL
-        and not _is_verbatim(reading.wording, message)
-    ):
-        opening -= 8
-    hidden = min(_MOST_FOR_HIDDEN_WORDS, _PER_HIDDEN_WORD * _hidden_words(reading, message))
-    return opening + closing - hidden, opening == closing == _AT_END
+    after = text[fit.end : message.line_end(fit.end)].strip(" .!\"'")
+    opening = _edge_points(before, text, fit.start, _OPENS_MESSAGE)
+    closing = _edge_points(after, text, fit.end, _CLOSES_MESSAGE)
+    if fit.wording.is_fragment and min(opening, closing) > weights.EDGE_MID_WORD:
+        opening = max(opening, weights.FRAGMENT_OPENING)
+        closing = max(closing, weights.FRAGMENT_CLOSING)
+    is_short_and_loose = fit.is_loose and fit.letters < weights.LOOSE_FIT_SAFE_LETTERS
+    if is_short_and_loose and not _is_verbatim(fit.wording, message):
+        opening += weights.LOOSE_FIT
+    hidden = weights.HIDDEN_WORD * min(weights.MOST_HIDDEN_WORDS, _hidden_words(fit, message))
+    return opening + closing + hidden, opening == closing == weights.EDGE_AT_END
 
 
 def _edge_points(beyond: str, text: str, edge: int, boundary: re.Pattern[str]) -> int:
     if 0 < edge < len(text) and text[edge - 1 : edge + 1].replace("_", "a").isalnum():
-        return _MID_WORD
+        return weights.EDGE_MID_WORD
     if not beyond:
-        return _AT_END
-    return _AT_PUNCTUATION if boundary.match(text, edge) else _MID_SENTENCE
+        return weights.EDGE_AT_END
+    return weights.EDGE_AT_PUNCTUATION if boundary.match(text, edge) else weights.EDGE_MID_SENTENCE
 
 
-def _hidden_words(reading: Reading, message: Message) -> int:
-    wording, hidden = reading.wording, 0
-    for position, span in enumerate(reading.holes if not wording.regex else ()):
-        value = message.text[span[0] : min(span[1], span[0] + 200)] if span else ""
+def _hidden_words(fit: TemplateMatch, message: Message) -> int:
+    """How many ordinary words of the message fell into the template's holes."""
+    wording, hidden = fit.wording, 0
+    for position, span in enumerate(fit.holes if not wording.regex else ()):
+        value = message.text[slice(*span)][:_VALUE_CHARACTERS_READ] if span else ""
         if "\n" in value.strip() and not message.raised and "\n" not in wording.text:
-            return _MOST_FOR_HIDDEN_WORDS
+            return weights.MOST_HIDDEN_WORDS
         before, after = wording.literals[position : position + 2]
-        if " " not in value or _sets_off(before):
+        if " " not in value or _introduces_any_value(before):
             continue
-        if position == len(reading.holes) - 1 and not after:
-            hidden += min(2, len(_PROSE.findall(value.partition(": ")[0])))
+        if position == len(fit.holes) - 1 and not after:
+            words = _PROSE_WORD.findall(value.partition(": ")[0])
+            hidden += min(weights.MOST_HIDDEN_WORDS_AT_END, len(words))
         else:
-            hidden += len(_PROSE.findall(value)) + (not position and not before)
+            starts_message = not position and not before
+            hidden += len(_PROSE_WORD.findall(value)) + starts_message
     return hidden
 
 
-def _sets_off(literal: str) -> bool:
+def _introduces_any_value(literal: str) -> bool:
     """A hole after a colon or in quotes is meant to hold anything."""
     return literal.rstrip(" ").endswith((":", "'", '"', "=", "(", "\n"))
 
 
 def _is_verbatim(wording: Wording, message: Message) -> bool:
-    """But for the kind of quotes, Markdown's code marks and a last full stop."""
-    text, spelt = message.text.translate(_QUOTES), wording.text.translate(_QUOTES).rstrip(".")
-    return walk(spelt.split(HOLE), text) is not None
+    """The texts differ only in the kind of quotes, Markdown's code marks and a last full stop."""
+    spelt = wording.text.translate(_SAME_QUOTES).rstrip(".")
+    return walk(spelt.split(HOLE), message.text.translate(_SAME_QUOTES)) is not None
 
 
-def _trust(wording: Wording, message: Message) -> int:
-    """For who wrote it down, and for how likely the line is to be an error at all."""
+def _trust_points(wording: Wording, message: Message) -> int:
+    """Points for who wrote the record, and for how likely the line is to be an error at all."""
     if wording.is_written:
-        return _ENOUGH if wording.regex else 10 if message.raised and not wording.classes else 16
-    advised = 12 if wording.is_platform else 6 if Origin.BUNDLED in wording.origins else 0
-    is_routine = message.level == Severity.INFO and not message.raised
-    is_misplaced = is_routine and wording.severity != Severity.INFO
-    return max(advised, 6 * message.is_detail) - 12 * is_misplaced
+        if wording.regex:
+            return weights.ENOUGH
+        is_doubtful = message.raised and not wording.classes
+        return weights.TEAM_TEMPLATE_ON_EXCEPTION if is_doubtful else weights.TEAM_TEMPLATE
+    points = max(
+        weights.PLATFORM_RECORD * wording.is_platform,
+        weights.BUNDLED_ADVICE * (Origin.BUNDLED in wording.origins),
+        weights.QUOTED_MESSAGE * message.is_detail,
+    )
+    is_info_line = message.level == Severity.INFO and not message.raised
+    if is_info_line and wording.severity != Severity.INFO:
+        points += weights.ERROR_ON_INFO_LINE
+    return points

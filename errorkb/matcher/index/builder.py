@@ -1,5 +1,4 @@
-"""Entries to an index file, in two passes: count what is common, then key each wording by what
-is rare."""
+"""Writes the index file. It counts how common each key is, then files wordings under rare ones."""
 
 import os
 import tempfile

@@ -14,7 +14,7 @@ from errorkb.matcher.index.builder import write_sections
 from errorkb.matcher.index.container import Buffer, IndexFileError, Sections, Table, hashed
 from errorkb.matcher.index.entry import Entry
 from errorkb.matcher.index.entry_codec import decode_entry
-from errorkb.matcher.index.literal_scanner import Scanner
+from errorkb.matcher.index.literal_scanner import LiteralScanner
 
 # A pair that keys more wordings than this brings none of them nearer.
 _MOST_TELLING = 100
@@ -97,11 +97,11 @@ class Index:
         return self._sections.read("pair counts")
 
     @cached_property
-    def _scanner(self) -> Scanner | None:
+    def _scanner(self) -> LiteralScanner | None:
         stored = self._sections.read("database")
         try:
             if stored:
-                return Scanner(hyperscan.loadb(bytes(stored), hyperscan.HS_MODE_BLOCK))
+                return LiteralScanner(hyperscan.loadb(bytes(stored), hyperscan.HS_MODE_BLOCK))
         except hyperscan.error as error:
             raise IndexFileError(f"the index was built for another machine: {error}") from error
         return None

@@ -1,4 +1,4 @@
-"""Entries as the index stores them."""
+"""Converts entries to and from the bytes that the index stores."""
 
 import json
 from dataclasses import fields

@@ -1,4 +1,4 @@
-"""Several indexes as one: the wordings that a text might have."""
+"""Asks several indexes as if they were one which wordings a text might have."""
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
@@ -16,12 +16,12 @@ _MOST_NEAR = 8
 _MOST_COMPLETE = 40
 
 
-class Library:
+class IndexSet:
     def __init__(self, indexes: Sequence[Index], hidden: Collection[str], repo: str = "") -> None:
         self.indexes = [index for index in indexes if len(index)]
         self._hidden = frozenset(hidden)
         self._repo = repo.lower()
-        self.of_repo = lru_cache(8)(partial(Library, indexes, hidden))
+        self.of_repo = lru_cache(8)(partial(IndexSet, indexes, hidden))
         self._wording = lru_cache(_CACHED_WORDINGS)(self._load_wording)
         self.of_anchor = lru_cache(_CACHED_WORDINGS)(self._load_anchored)
         self.further_lines = lru_cache(_CACHED_WORDINGS)(self._count_further_lines)

@@ -1,4 +1,8 @@
-"""The pieces of a message by which the index finds it: one anchor, and pairs of words."""
+"""The pieces of a message by which the index finds it.
+
+An anchor is one rare stretch of a template's fixed text, which Hyperscan looks for. Pairs of
+neighbouring words find the templates that a reworded message is near to.
+"""
 
 import re
 from collections.abc import Sequence

@@ -5,7 +5,7 @@ import threading
 import hyperscan
 
 
-class Scanner:
+class LiteralScanner:
     def __init__(self, database: hyperscan.Database) -> None:
         self._database = database
         self._local = threading.local()

@@ -1,4 +1,4 @@
-"""A message's wording, with every record that has it."""
+"""A wording is a template without its holes' names. All records with that text share it."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -7,7 +7,7 @@ from typing import Any
 
 import re2
 
-from errorkb.matcher.fit.folding import fold, weigh
+from errorkb.matcher.fit.folding import count_letters, fold
 from errorkb.matcher.index import keys
 from errorkb.matcher.index.entry import Entry
 from errorkb.vocabulary import Origin, Severity
@@ -50,8 +50,8 @@ class Wording:
         return self.regex or _ADJACENT_HOLES.sub(HOLE, HOLE.join(self.folded))
 
     @cached_property
-    def weight(self) -> int:
-        return weigh(self.text)
+    def letters(self) -> int:
+        return count_letters(self.text)
 
     @cached_property
     def classes(self) -> frozenset[str]:
@@ -80,8 +80,8 @@ class Wording:
 
     @cached_property
     def is_fragment(self) -> bool:
-        """People write down only the part of a message that never changes."""
-        is_teams = self.is_written and (self.weight >= _TELLING or Origin.TEAM in self.origins)
+        """Whether a person wrote it, and so may have given only part of the real message."""
+        is_teams = self.is_written and (self.letters >= _TELLING or Origin.TEAM in self.origins)
         return self.is_platform or is_teams
 
     @cached_property

@@ -13,9 +13,9 @@ from string import ascii_letters, digits
 from typing import NamedTuple
 
 from errorkb.matcher.identify.occurrence import Occurrence
-from errorkb.matcher.index.index_set import Library
+from errorkb.matcher.index.index_set import IndexSet
 from errorkb.matcher.index.wording import Wording
-from errorkb.matcher.stream.tally import MAX_VARIANTS, Group
+from errorkb.matcher.stream.tally import MAX_VARIANTS, ErrorGroup
 from errorkb.matcher.stream.triage import Hit
 
 _DIGITS = digits.encode()
@@ -36,7 +36,7 @@ class Likeness(NamedTuple):
 class Repeat:
     """The errors that a line counts towards, and the lines like it that have been passed over."""
 
-    groups: Sequence[Group]
+    groups: Sequence[ErrorGroup]
     count: int = 0
     last: tuple[int, bytes] = (0, b"")
     # One line for each way in which they differ in more than digits.
@@ -50,8 +50,8 @@ class Repeat:
 
 
 class Repeats:
-    def __init__(self, library: Library) -> None:
-        self._library = library
+    def __init__(self, index_set: IndexSet) -> None:
+        self._index_set = index_set
         self._kept: dict[Hashable, Repeat] = {}
         self._candidates = lru_cache(_MAX_KEPT)(self._load_candidates)
 
@@ -73,9 +73,11 @@ class Repeats:
     def find(self, likeness: Likeness) -> Repeat | None:
         return self._kept.get(likeness.but_for_words) or self._kept.get(likeness.but_for_digits)
 
-    def keep(self, likeness: Likeness, occurrence: Occurrence | None, groups: list[Group]) -> None:
-        verdict = occurrence.verdict if occurrence and not occurrence.inner else None
-        is_explained = verdict and verdict.is_whole and verdict.reading.wording in likeness.fitting
+    def keep(
+        self, likeness: Likeness, occurrence: Occurrence | None, groups: list[ErrorGroup]
+    ) -> None:
+        scored = occurrence.scored if occurrence and not occurrence.inner else None
+        is_explained = scored and scored.is_whole and scored.fit.wording in likeness.fitting
         key = likeness.but_for_words if is_explained else likeness.but_for_digits
         self._kept.setdefault(key, Repeat(groups))
 
@@ -85,7 +87,7 @@ class Repeats:
         return [repeat for repeat in kept.values() if repeat.count and repeat.groups]
 
     def _load_candidates(self, hits: frozenset[Hit]) -> list[Wording]:
-        return [w for hit in sorted(hits) if hit[0] >= 0 for w in self._library.of_anchor(*hit)]
+        return [w for hit in sorted(hits) if hit[0] >= 0 for w in self._index_set.of_anchor(*hit)]
 
 
 def _fit(wording: Wording, line: bytes) -> tuple[int, int, bool, bool] | bool:

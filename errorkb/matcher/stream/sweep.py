@@ -6,11 +6,11 @@ from errorkb.logs.events import Event
 from errorkb.logs.lines.terminal_wrap import unwrapped
 from errorkb.logs.parser import Reader
 from errorkb.matcher.identify.event_errors import recognise
-from errorkb.matcher.identify.log_context import HEAD_CHARACTERS, Setting
+from errorkb.matcher.identify.log_context import HEAD_CHARACTERS, LogContext
 from errorkb.matcher.identify.occurrence import Occurrence
-from errorkb.matcher.index.index_set import Library
+from errorkb.matcher.index.index_set import IndexSet
 from errorkb.matcher.stream.repeats import Likeness, Repeat, Repeats
-from errorkb.matcher.stream.tally import Group, Tally
+from errorkb.matcher.stream.tally import ErrorGroup, Tally
 from errorkb.matcher.stream.triage import Hit, hit_lines, idle_lines
 
 # Up to this size every line but idle ones is read; beyond it, only those near a hit.
@@ -21,13 +21,13 @@ _LONG_LINES = f"Lines longer than {LINE_BYTES:,} bytes were read in pieces."
 
 
 class Sweep:
-    def __init__(self, library: Library, tally: Tally, setting: Setting) -> None:
-        self._library = library
+    def __init__(self, index_set: IndexSet, tally: Tally, log_context: LogContext) -> None:
+        self._index_set = index_set
         self._tally = tally
-        self._setting = setting
+        self._log_context = log_context
         self._is_thorough = True
         self._reader = Reader(self._take)
-        self._repeats = Repeats(library)
+        self._repeats = Repeats(index_set)
         # Lines with the reader, by number, whose like can be counted once it has read them.
         self._unlearned: dict[int, Likeness] = {}
         # A repeat is held for a line, as what follows may need it: a traceback, say.
@@ -53,7 +53,7 @@ class Sweep:
 
     def _read_block(self, block: bytes, offset: int) -> None:
         if offset < HEAD_CHARACTERS:
-            self._setting.add_head(block[:HEAD_CHARACTERS].decode(errors="replace"))
+            self._log_context.add_head(block[:HEAD_CHARACTERS].decode(errors="replace"))
         if len(block) > LINE_BYTES and not block.endswith(b"\n"):
             self.notes[_LONG_LINES] = None
         is_small = offset + len(block) <= THOROUGH_BYTES
@@ -67,7 +67,7 @@ class Sweep:
 
     def _read_thoroughly(self, block: bytes) -> None:
         lines = [decode(line) for line in block.removesuffix(b"\n").split(b"\n")]
-        idle = idle_lines(self._library, block)
+        idle = idle_lines(self._index_set, block)
         for position, line in unwrapped(lines):
             number = self.lines + position + 1
             if position in idle and not self._reader.is_busy(number):
@@ -78,7 +78,7 @@ class Sweep:
 
     def _read_hits(self, block: bytes) -> None:
         position, number = 0, self.lines + 1
-        for start, end, hits in hit_lines(self._library, block):
+        for start, end, hits in hit_lines(self._index_set, block):
             if position < start:
                 position, number = self._read_while_busy(block, position, number, start)
                 number += block.count(b"\n", position, start)
@@ -131,14 +131,14 @@ class Sweep:
         return made + self._reader.feed(number, decode(line[start:]))
 
     def _take(self, event: Event) -> None:
-        self._setting.add_frames(event.frames)
-        occurrences = recognise(self._library, event, thorough=self._is_thorough)
+        self._log_context.add_frames(event.frames)
+        occurrences = recognise(self._index_set, event, thorough=self._is_thorough)
         groups = self._tally.add(event, occurrences)
         if self._unlearned and not (event.chain or event.frames):
             self._learn(event, occurrences, groups)
 
     def _learn(
-        self, event: Event, occurrences: list[Occurrence], groups: list[list[Group]]
+        self, event: Event, occurrences: list[Occurrence], groups: list[list[ErrorGroup]]
     ) -> None:
         """Only from lines that meant what they did without their neighbours."""
         for occurrence, counted in zip(occurrences, groups, strict=True):

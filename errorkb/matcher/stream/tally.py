@@ -16,7 +16,7 @@ _OPEN_CHAINS = 256
 _MAX_CHAIN = 32
 _VARIANT_CHARACTERS = 1000
 
-Chain = list[tuple["Group", Link]]
+Chain = list[tuple["ErrorGroup", Link]]
 
 
 class Sighting(NamedTuple):
@@ -27,7 +27,7 @@ class Sighting(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Group:
+class ErrorGroup:
     """One error, however often it occurs."""
 
     # The occurrence that tells the most.
@@ -45,12 +45,12 @@ class Group:
     # The chain in which it first appears with other errors, the innermost first.
     chain: Chain = field(default_factory=list)
     # The errors that it first quoted.
-    inner: list["Group"] = field(default_factory=list)
+    inner: list["ErrorGroup"] = field(default_factory=list)
 
 
 class Tally:
     def __init__(self) -> None:
-        self.groups: dict[str, Group] = {}
+        self.groups: dict[str, ErrorGroup] = {}
         # Occurrences of unknown errors that there was no room for.
         self.dropped = 0
         self._unknown: dict[bool, list[str]] = {False: [], True: []}
@@ -61,7 +61,7 @@ class Tally:
         self._log += 1
         self._chains.clear()
 
-    def add(self, event: Event, occurrences: list[Occurrence]) -> list[list[Group]]:
+    def add(self, event: Event, occurrences: list[Occurrence]) -> list[list[ErrorGroup]]:
         """Returns, for each occurrence, its group and those of the errors that it quotes."""
         linked = _linked(event, occurrences)
         counted = []
@@ -74,7 +74,7 @@ class Tally:
 
     def add_unread(
         self,
-        groups: Sequence[Group],
+        groups: Sequence[ErrorGroup],
         count: int,
         last: tuple[int, bytes],
         variants: Iterable[tuple[int, bytes]],
@@ -89,7 +89,7 @@ class Tally:
             if len(groups[0].variants) < 2 * MAX_VARIANTS:
                 groups[0].variants[line] = Sighting(self._log, number, line)
 
-    def _count(self, occurrence: Occurrence, chain: Chain) -> list[Group]:
+    def _count(self, occurrence: Occurrence, chain: Chain) -> list[ErrorGroup]:
         group = self.groups.get(occurrence.key) or self._new_group(occurrence)
         # An exception is often logged and then printed, or raised again as it is.
         if not any(group is member or group in member.inner for member, _ in chain):
@@ -99,7 +99,7 @@ class Tally:
         group.inner = group.inner or [groups[0] for groups in inner if groups[0] is not group]
         return [group, *(other for groups in inner for other in groups)]
 
-    def _note(self, group: Group, occurrence: Occurrence) -> None:
+    def _note(self, group: ErrorGroup, occurrence: Occurrence) -> None:
         """Workers' events end in any order, so the first to arrive may not be the first."""
         line = occurrence.line
         position = (self._log, line.number)
@@ -115,7 +115,7 @@ class Tally:
             text = occurrence.text[:_VARIANT_CHARACTERS].strip()
             group.variants.setdefault(without_digits(text), Sighting(*position, text))
 
-    def _new_group(self, occurrence: Occurrence) -> Group:
+    def _new_group(self, occurrence: Occurrence) -> ErrorGroup:
         line = occurrence.line
         if not occurrence.entries:
             keys = self._unknown[occurrence.message.raised]
@@ -125,7 +125,7 @@ class Tally:
             keys.append(occurrence.key)
         last = Sighting(self._log, line.number, line.time)
         place = (self._log, line.number, occurrence.end_line)
-        group = self.groups[occurrence.key] = Group(
+        group = self.groups[occurrence.key] = ErrorGroup(
             occurrence, *place, line.worker, line.time, last
         )
         return group
@@ -146,7 +146,7 @@ def _linked(event: Event, occurrences: list[Occurrence]) -> Occurrence | None:
     return occurrences[-1] if is_last or event.lines[0].opens else None
 
 
-def _join(chain: Chain, group: Group, link: Link) -> None:
+def _join(chain: Chain, group: ErrorGroup, link: Link) -> None:
     if len(chain) == _MAX_CHAIN or any(group is member for member, _ in chain):
         return
     if link is Link.CAUSES_PREVIOUS:

@@ -8,8 +8,8 @@ from typing import Any
 import hyperscan
 
 from errorkb.logs.markers import MARKERS
-from errorkb.matcher.index.index_set import Library
-from errorkb.matcher.index.literal_scanner import Scanner
+from errorkb.matcher.index.index_set import IndexSet
+from errorkb.matcher.index.literal_scanner import LiteralScanner
 
 # What was hit: an index's position and its anchor, or one of these and a number.
 MARKER, UNANCHORED, FOLLOWS = -1, -2, -3
@@ -20,11 +20,11 @@ _MAX_LOOKAHEAD = 4000
 _ROUTINE = re.compile(rb"(?!.*prompt)(?=.{0,80}?\b(?:INFO|DEBUG)\b)[^\\&{\r\x1b]*+\r?\Z")
 
 
-def hit_lines(library: Library, block: bytes) -> Iterator[tuple[int, int, frozenset[Hit]]]:
+def hit_lines(index_set: IndexSet, block: bytes) -> Iterator[tuple[int, int, frozenset[Hit]]]:
     """The start and end of each such line, in order, with what was hit in it."""
     start = end = -1
     found: list[Hit] = []
-    for offset, source, number in _hits(library, block):
+    for offset, source, number in _hits(index_set, block):
         if offset > end:
             if found:
                 yield start, end, frozenset(found)
@@ -36,9 +36,9 @@ def hit_lines(library: Library, block: bytes) -> Iterator[tuple[int, int, frozen
         yield start, end, frozenset(found)
 
 
-def idle_lines(library: Library, block: bytes) -> set[int]:
-    """Positions of lines that no reading would make anything of: routine, amid routine lines."""
-    hit = {start for start, _, _ in hit_lines(library, block)}
+def idle_lines(index_set: IndexSet, block: bytes) -> set[int]:
+    """Lines that need not be read: INFO or DEBUG lines with no hit, between two others."""
+    hit = {start for start, _, _ in hit_lines(index_set, block)}
     routine, start = set(), 0
     for position, line in enumerate(block.split(b"\n")):
         if start not in hit and _ROUTINE.match(line):
@@ -47,14 +47,14 @@ def idle_lines(library: Library, block: bytes) -> set[int]:
     return {position for position in routine if {position - 1, position + 1} <= routine}
 
 
-def _hits(library: Library, block: bytes) -> list[tuple[int, int, int]]:
+def _hits(index_set: IndexSet, block: bytes) -> list[tuple[int, int, int]]:
     hits = [(end - 1, MARKER, number) for end, number in _markers().hits(block)]
-    for position, index in enumerate(library.indexes):
+    for position, index in enumerate(index_set.indexes):
         for end, anchor in index.hits(block):
             hits.append((end - 1, position, anchor))
-            if lines := library.further_lines(position, anchor):
+            if lines := index_set.further_lines(position, anchor):
                 hits += [(start, FOLLOWS, 0) for start in _line_starts(block, end, lines)]
-    for number, wording in enumerate(library.unanchored):
+    for number, wording in enumerate(index_set.unanchored):
         hits += [(start, UNANCHORED, number) for start in _regex_starts(wording.compiled, block)]
     hits.sort()
     return hits
@@ -76,8 +76,8 @@ def _regex_starts(compiled: Any, block: bytes) -> Iterator[int]:
 
 
 @cache
-def _markers() -> Scanner:
+def _markers() -> LiteralScanner:
     database = hyperscan.Database()
     expressions = [marker.encode() for marker in MARKERS]
     database.compile(expressions=expressions, ids=list(range(len(expressions))), flags=0)
-    return Scanner(database)
+    return LiteralScanner(database)

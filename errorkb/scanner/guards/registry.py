@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from errorkb.checks.model import Channel, Setting
+from errorkb.library_words import WordKind, any_of
 from errorkb.scanner.guards.facts import (
     ClassFact,
     EnvironmentFact,
@@ -16,7 +17,7 @@ from errorkb.scanner.guards.facts import (
     Origin,
 )
 
-_REQUEST_RECORD = re.compile(r".*(?:(?:Sampling|Pooling)Params|ReqInput)")
+_REQUEST_RECORD = re.compile(".*" + any_of(WordKind.REQUEST_CLASSES))
 # What a model or a machine is, whatever parameter it arrives in; and a check's own strictness.
 _NO_CHOICE = re.compile(
     r"capability|(?:^|_)heads$|hidden_(?:size|dim)|vocab_size|device_count|^ensure_|^expected_"

@@ -1,0 +1,84 @@
+"""Words that particular libraries print, which the engine reads as data.
+
+They come from fixtures/library-words.yaml, and from a file of that name in the data folder.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from errorkb import assets, environment
+from errorkb.errors import InputError
+
+FILE_NAME = "library-words.yaml"
+
+
+class WordKind(StrEnum):
+    """The keys under a library's name. The bundled file explains each."""
+
+    BANNERS = "banners"
+    GENERIC_WORDS = "generic_words"
+    WRAPPER_CLASSES = "wrapper_classes"
+    WRAPPER_PHRASES = "wrapper_phrases"
+    FALLOUT_CLASSES = "fallout_classes"
+    FALLOUT_PHRASES = "fallout_phrases"
+    LOW_LEVEL_CLASSES = "low_level_classes"
+    CONTROL_FLOW_CLASSES = "control_flow_classes"
+    REQUEST_CLASSES = "request_classes"
+
+
+def patterns(kind: WordKind, library: str | None = None) -> list[str]:
+    """The regular expressions of one kind: one library's, or else those of every library."""
+    return [
+        each for name, its_kind, each in _rows() if its_kind is kind and library in (None, name)
+    ]
+
+
+def any_of(kind: WordKind, *general: str) -> str:
+    """One regular expression for the `general` ones and every library's."""
+    return "(?:{})".format("|".join((*general, *patterns(kind))) or "(?!)")
+
+
+@cache
+def _rows() -> list[tuple[str, WordKind, str]]:
+    paths = (assets.FIXTURES / FILE_NAME, environment.data_folder_path() / FILE_NAME)
+    return [row for path in paths if path.is_file() for row in read_words(path)]
+
+
+def read_words(path: Path) -> Iterator[tuple[str, WordKind, str]]:
+    try:
+        loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+        libraries = yaml.load(path.read_bytes(), loader) or {}
+    except (OSError, yaml.YAMLError) as error:
+        raise InputError(f"cannot read {path}: {error}") from error
+    for library, kinds in _mapping(libraries, str(path)).items():
+        for kind, words in _mapping(kinds, f"{path}: {library}").items():
+            place = f"{path}: {library}.{kind}"
+            if kind not in list(WordKind):
+                raise InputError(f"{place} is not one of {', '.join(WordKind)}")
+            for word in words if isinstance(words, list) else [words]:
+                pattern = _pattern(word, place, needs_group=kind == WordKind.BANNERS)
+                yield str(library).lower(), WordKind(kind), pattern
+
+
+def _mapping(value: object, place: str) -> Mapping[str, object]:
+    if not isinstance(value, dict):
+        raise InputError(f"{place} must hold names, each followed by a colon and its value")
+    return value
+
+
+def _pattern(word: object, place: str, *, needs_group: bool) -> str:
+    if not (isinstance(word, str) and word):
+        raise InputError(f"{place}: {word!r} must be text, and not empty")
+    try:
+        # In brackets, because it will be joined with others.
+        groups = re.compile(f"(?:{word})").groups
+    except re.error as error:
+        raise InputError(f"{place}: {word!r} is not a regular expression: {error.msg}") from error
+    if needs_group and not groups:
+        raise InputError(f"{place}: {word!r} needs round brackets around the version")
+    return word
