@@ -14,7 +14,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from errorkb.catalog import identity
+from errorkb import identity
 from errorkb.catalog.serializers import schema2
 from errorkb.patterns import Hole, Part, Template, to_regex
 

@@ -101,8 +101,8 @@ def advice_from(given: Mapping[str, Any], base: AdviceText) -> AdviceText:
     return replace(base, **written)
 
 
-def draft_from(given: Mapping[str, Any]) -> changes.Draft:
-    return changes.Draft(
+def draft_from(given: Mapping[str, Any]) -> changes.TeamRecordDraft:
+    return changes.TeamRecordDraft(
         given["repo"],
         changes.read_template(given["message"]),
         advice_from(given, AdviceText()),

@@ -3,17 +3,15 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from rapidfuzz import fuzz, process
-
 from errorkb.catalog.models import Release
+from errorkb.patterns.likeness import ALIKE, likeness
 
 # Messages in one function of one file need be less alike than messages that only share the file.
 _ALIKE_IN_FUNCTION = 65
-_ALIKE_IN_FILE = 85
 
 
 @dataclass(frozen=True, slots=True)
-class Message:
+class ReleaseMessage:
     slug: str
     message: str
     path: str
@@ -25,14 +23,14 @@ class Message:
 class Comparison:
     """Each ordered by path. A message that only moved or renamed a hole is in none of them."""
 
-    added: list[Message]
-    removed: list[Message]
-    reworded: list[tuple[Message, Message]]
+    added: list[ReleaseMessage]
+    removed: list[ReleaseMessage]
+    reworded: list[tuple[ReleaseMessage, ReleaseMessage]]
 
 
 def compare(old: Release, new: Release) -> Comparison:
     before, after = _messages(old), _messages(new)
-    arrivals: defaultdict[str, list[Message]] = defaultdict(list)
+    arrivals: defaultdict[str, list[ReleaseMessage]] = defaultdict(list)
     for key, message in after.items():
         if key not in before:
             arrivals[message.path].append(message)
@@ -49,21 +47,21 @@ def compare(old: Release, new: Release) -> Comparison:
     return Comparison(added, removed, reworded)
 
 
-def _messages(release: Release) -> dict[str, Message]:
+def _messages(release: Release) -> dict[str, ReleaseMessage]:
     sites = release.sites.filter(record__has_message=True).order_by("path", "line")
-    messages: dict[str, Message] = {}
+    messages: dict[str, ReleaseMessage] = {}
     for key, *fields in sites.values_list(
         "record__template_key", "record__slug", "record__message", "path", "function", "key"
     ):
-        messages.setdefault(key, Message(*fields))
+        messages.setdefault(key, ReleaseMessage(*fields))
     return messages
 
 
-def _successor(gone: Message, arrivals: list[Message]) -> Message | None:
-    texts = [arrival.message for arrival in arrivals]
-    for _, likeness, position in process.extract(
-        gone.message, texts, scorer=fuzz.ratio, score_cutoff=_ALIKE_IN_FUNCTION
-    ):
-        if likeness >= _ALIKE_IN_FILE or arrivals[position].function == gone.function:
-            return arrivals[position]
-    return None
+def _successor(gone: ReleaseMessage, arrivals: list[ReleaseMessage]) -> ReleaseMessage | None:
+    scores = {arrival: likeness(gone.message, arrival.message) for arrival in arrivals}
+    alike = [
+        arrival
+        for arrival, score in scores.items()
+        if score >= (_ALIKE_IN_FUNCTION if arrival.function == gone.function else ALIKE)
+    ]
+    return max(alike, key=scores.__getitem__, default=None)

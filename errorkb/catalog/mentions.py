@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 from errorkb.catalog.db import bulk
-from errorkb.catalog.identity import page_path
 from errorkb.catalog.models import ErrorRecord
 from errorkb.catalog.records import RecordView
+from errorkb.identity import page_path
 
 _COLUMNS = (
     *("uid", "project__repo", "slug", "message", "file_path"),

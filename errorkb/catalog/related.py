@@ -10,7 +10,7 @@ from django.db.models import Case, F, QuerySet, When
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Abs
 
-from errorkb.catalog.db.fulltext import Term, matching_sql
+from errorkb.catalog.db.fulltext import SearchTerm, matching_sql
 from errorkb.catalog.db.words import tag_word, words_of
 from errorkb.catalog.models import Advice, ErrorRecord
 from errorkb.catalog.records import RecordView
@@ -95,12 +95,12 @@ def _kinds(view: RecordView) -> Iterator[tuple[str, QuerySet[ErrorRecord]]]:
 def _kindred(advice: Advice) -> QuerySet[Advice]:
     """A family such as "configuration" is wide, so its members must also share a tag."""
     kin = Advice.objects.filter(family=advice.family)
-    if tags := [[Term((tag_word(tag),))] for tag in advice.text.tags if tag != advice.family]:
+    if tags := [[SearchTerm((tag_word(tag),))] for tag in advice.text.tags if tag != advice.family]:
         return kin.filter(pk__in=RawSQL(*matching_sql(Advice, tags)))
     return kin
 
 
-def _telling_inputs(view: RecordView) -> list[Term]:
+def _telling_inputs(view: RecordView) -> list[SearchTerm]:
     """Names of several words, like `max_model_len`. Any error might mention `x` or `size`."""
     names = [hole.name for hole in view.record.template.holes]
     if view.check:
@@ -108,4 +108,4 @@ def _telling_inputs(view: RecordView) -> list[Term]:
     last_parts = {name.rpartition(".")[2] for name in names}
     phrases = {tuple(words_of(name)) for name in last_parts if name.isidentifier()}
     longest = sorted((words for words in phrases if len(words) > 1), key=lambda w: (-len(w), w))
-    return [Term(words) for words in longest[:_MOST_INPUTS]]
+    return [SearchTerm(words) for words in longest[:_MOST_INPUTS]]

@@ -8,9 +8,9 @@ from typing import Self
 
 from django.db import connections
 
-from errorkb.catalog.ingest.scans import Progress, Reading
+from errorkb.catalog.ingest.scans import Progress, ScannedPackage
 
-Read = Callable[[], Reading]
+Read = Callable[[], ScannedPackage]
 
 
 class ReadAhead:

@@ -4,7 +4,7 @@ Evidence is counted in letters. A message earns a point for each letter or digit
 fixed text that it holds, and the other points here are added to those. A long template is enough
 by itself, while a short one needs the whole message, its class or a frame to agree.
 
-Golden logs pin these values: `python -m benchmarks.mutations` shows that each one is noticed.
+Golden logs pin these values: `python -m tests.golden.mutations` shows that each one is noticed.
 """
 
 # How much evidence a match needs.

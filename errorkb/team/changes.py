@@ -21,7 +21,7 @@ _FEWEST_FIXED_CHARACTERS = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class TeamRecordDraft:
     """A team's own record."""
 
     repo: str
@@ -72,14 +72,14 @@ def save_advice(view: RecordView, text: AdviceText, *, author: str, based_on: in
 
 
 @transaction.atomic
-def create_record(draft: Draft, *, author: str) -> RecordView:
+def create_record(draft: TeamRecordDraft, *, author: str) -> RecordView:
     CatalogState.locked()
     _refuse_duplicate(draft)
     return _write(draft, author)
 
 
 @transaction.atomic
-def update_record(uid: str, draft: Draft, *, author: str, based_on: int) -> RecordView:
+def update_record(uid: str, draft: TeamRecordDraft, *, author: str, based_on: int) -> RecordView:
     """A new message or project gives a new id, and the old one leads to it."""
     CatalogState.locked()
     earlier = _own(get_record(uid))
@@ -117,13 +117,13 @@ def _own(view: RecordView) -> RecordView:
     return view
 
 
-def _refuse_duplicate(draft: Draft) -> None:
+def _refuse_duplicate(draft: TeamRecordDraft) -> None:
     alike = ErrorRecord.objects.visible().filter(template_key=draft.template.key)
     if twin := alike.filter(project__repo=draft.repo).first():
         raise InputError(f"{draft.repo} already has this message, at {twin.get_absolute_url()}")
 
 
-def _write(draft: Draft, author: str) -> RecordView:
+def _write(draft: TeamRecordDraft, author: str) -> RecordView:
     record = editing.save_team_record(
         draft.repo,
         draft.template,

@@ -177,9 +177,9 @@ class RecordForm(forms.Form):
         with _as_validation_error():
             return checked_repo(self.cleaned_data["repo"])
 
-    def draft(self, advice: AdviceText) -> changes.Draft:
+    def draft(self, advice: AdviceText) -> changes.TeamRecordDraft:
         given = self.cleaned_data
-        return changes.Draft(
+        return changes.TeamRecordDraft(
             given["repo"],
             given["message"],
             advice,

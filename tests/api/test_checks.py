@@ -1,6 +1,6 @@
 import pytest
 
-from errorkb.catalog.identity import record_id
+from errorkb.identity import record_id
 from tests.catalog.builders import POOL, POOL_ID, raising
 
 LENGTH = "8b1a41be6c564a9e"

@@ -2,7 +2,7 @@
 
 import json
 
-from errorkb.catalog.identity import record_id, slug_for
+from errorkb.identity import record_id, slug_for
 from errorkb.patterns import parse, to_regex
 
 POOL = {

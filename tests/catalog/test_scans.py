@@ -7,13 +7,13 @@ from errorkb.catalog import editing, releases
 from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.comparison import compare
 from errorkb.catalog.diagnosis import diagnose
-from errorkb.catalog.identity import record_id, slug_for
 from errorkb.catalog.ingest import publishing, staging
 from errorkb.catalog.models import CatalogState, ErrorRecord, Project, Release, Site
 from errorkb.catalog.records import NotFoundError, get_record, get_record_by_slug
 from errorkb.catalog.search import Filters, browse, search
 from errorkb.catalog.serializers.public import record_json
 from errorkb.errors import InputError
+from errorkb.identity import record_id, slug_for
 from tests.catalog.builders import POOL, POOL_ID, POOL_LINE, raising
 
 

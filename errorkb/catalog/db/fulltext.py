@@ -13,7 +13,7 @@ _INDEXED = (ErrorRecord, Advice)
 
 
 @dataclass(frozen=True, slots=True)
-class Term:
+class SearchTerm:
     """Consecutive words from `words_of`; with `prefix`, the last may be unfinished."""
 
     words: tuple[str, ...]
@@ -21,7 +21,7 @@ class Term:
 
 
 # Any of the groups, each with all of its terms.
-Query = Sequence[Sequence[Term]]
+Query = Sequence[Sequence[SearchTerm]]
 
 
 def matching_sql(model: type[Model], query: Query) -> tuple[str, list[str]]:
@@ -34,11 +34,11 @@ def matching_sql(model: type[Model], query: Query) -> tuple[str, list[str]]:
     return f"SELECT id FROM {table} WHERE vector @@ to_tsquery('simple', %s)", [expression]
 
 
-def _fts5_term(term: Term) -> str:
+def _fts5_term(term: SearchTerm) -> str:
     return f'"{" ".join(term.words)}"' + "*" * term.prefix
 
 
-def _tsquery_term(term: Term) -> str:
+def _tsquery_term(term: SearchTerm) -> str:
     return " <-> ".join(f"'{word}'" for word in term.words) + ":*" * term.prefix
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from errorkb.catalog.identity import timestamp
 from errorkb.catalog.models import Advice, Alias, Mute, Project, Release
+from errorkb.identity import timestamp
 from errorkb.vocabulary import Origin
 
 ARCHIVE_NAME = "errorkb.jsonl"

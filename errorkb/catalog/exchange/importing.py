@@ -7,7 +7,7 @@ from pathlib import Path
 from errorkb.catalog.exchange.intake import ImportSummary, Intake
 from errorkb.catalog.exchange.readers.archive import ArchiveReader
 from errorkb.catalog.exchange.readers.fields import Fields
-from errorkb.catalog.exchange.readers.paths import ArchiveEnd, Item, NewRecord, ProjectFacts
+from errorkb.catalog.exchange.readers.paths import ArchiveEnd, Item, PreparedRecord, ProjectFacts
 from errorkb.catalog.exchange.readers.second_process import read_apart
 from errorkb.catalog.ingest.staging import Stage, staging
 from errorkb.catalog.models import Release
@@ -36,7 +36,7 @@ class _Importer:
 
     def take(self, item: Item) -> None:
         match item:
-            case NewRecord():
+            case PreparedRecord():
                 self._record(item)
                 self._count()
             case ProjectFacts(repo, facts):
@@ -55,7 +55,7 @@ class _Importer:
         if self._progress and self._read % _PROGRESS_EVERY == 0:
             self._progress(self._read)
 
-    def _record(self, record: NewRecord) -> None:
+    def _record(self, record: PreparedRecord) -> None:
         release = self.intake.release(
             record.repo,
             Release.Kind.IMPORTED,

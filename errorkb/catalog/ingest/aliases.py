@@ -2,14 +2,10 @@
 
 from collections import defaultdict
 
-from rapidfuzz import fuzz
-
 from errorkb.catalog.ingest.drafts import advice_fields
 from errorkb.catalog.models import Advice, Alias, ErrorRecord, Mute, Release
+from errorkb.patterns.likeness import ALIKE, likeness
 from errorkb.vocabulary import Origin
-
-# Platform records share a path and have no line, so only their wording can pair them.
-_ALIKE = 85
 
 
 def keep_respelt_ids(earlier: Release, release: Release) -> None:
@@ -20,9 +16,10 @@ def keep_respelt_ids(earlier: Release, release: Release) -> None:
     for site in vanished.select_related("record__project"):
         old = site.record
         successors = ErrorRecord.objects.filter(pk__in=at_line[site.path, site.line])
-        likeness = {new: fuzz.ratio(old.message, new.message) for new in successors}
-        if likeness and (site.line or max(likeness.values()) >= _ALIKE):
-            _follow(old, max(likeness, key=likeness.__getitem__))
+        scores = {new: likeness(old.message, new.message) for new in successors}
+        # Platform records share a path and have no line, so only their wording can pair them.
+        if scores and (site.line or max(scores.values()) >= ALIKE):
+            _follow(old, max(scores, key=scores.__getitem__))
 
 
 def _follow(old: ErrorRecord, new: ErrorRecord) -> None:

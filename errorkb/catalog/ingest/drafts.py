@@ -5,8 +5,8 @@ from typing import Any, Self
 
 from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.db.words import joined_words_of, tag_word, words_of
-from errorkb.catalog.identity import record_id
 from errorkb.catalog.models import Project
+from errorkb.identity import record_id
 from errorkb.patterns import Template
 from errorkb.portable import Portable
 from errorkb.vocabulary import Origin

@@ -8,17 +8,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from rapidfuzz import fuzz
-
 from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.models import Advice, Project, Release, Site
 from errorkb.patterns import Hole, Template
+from errorkb.patterns.likeness import ALIKE, likeness
 from errorkb.vocabulary import Origin
-
-_ALIKE = 85
-# A message that gains or loses a sentence still holds this many characters of the other.
-_LONG_ENOUGH = 40
-_CONTAINED = 95
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,19 +57,13 @@ def reworded(release: Release, advised: Iterable[Advised]) -> Iterator[tuple[Tem
         taken = [each.text for each in by_function[function] if key_of[each.template] in elsewhere]
         template = Template.from_json(parts)
         scored = [(_likeness(template, a.template), a) for a in by_function[function]]
-        likeness, best = max(scored, key=lambda pair: pair[0])
-        if likeness >= _ALIKE and best.text not in taken:
+        score, best = max(scored, key=lambda pair: pair[0])
+        if score >= ALIKE and best.text not in taken:
             yield template, _adapted(best, template)
 
 
 def _likeness(ours: Template, theirs: Template) -> float:
-    first, second = ("\0".join(template.literals) for template in (ours, theirs))
-    if (
-        min(len(first), len(second)) >= _LONG_ENOUGH
-        and fuzz.partial_ratio(first, second) >= _CONTAINED
-    ):
-        return max(fuzz.ratio(first, second), _ALIKE)
-    return fuzz.ratio(first, second)
+    return likeness("\0".join(ours.literals), "\0".join(theirs.literals))
 
 
 def _adapted(advised: Advised, template: Template) -> AdviceText:

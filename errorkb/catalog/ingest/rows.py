@@ -5,10 +5,10 @@ from itertools import chain, count
 from typing import Any
 
 from errorkb.catalog.db import bulk
-from errorkb.catalog.identity import slug_for
 from errorkb.catalog.ingest.drafts import RecordDraft, SiteDraft
 from errorkb.catalog.models import Alias, ErrorRecord, Project, Release, SearchWord, Site
 from errorkb.errors import InputError
+from errorkb.identity import slug_for
 
 # New field values for existing records, by primary key.
 Respellings = dict[int, dict[str, Any]]

@@ -30,7 +30,7 @@ _LONGEST_PATH = 1000
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ScannedPackage:
     package: Package
     # None when the catalog already held this very content.
     found: ScanResult | None
@@ -69,7 +69,7 @@ def scan_source(
 
 def read_source(
     spec: str, *, repo: str | None, release: str | None, progress: Progress = no_progress
-) -> Reading:
+) -> ScannedPackage:
     with open_source(
         spec,
         cache=settings.ERRORKB_HOME / "downloads",
@@ -81,17 +81,17 @@ def read_source(
         return read_package(package, progress)
 
 
-def read_package(package: Package, progress: Progress = no_progress) -> Reading:
+def read_package(package: Package, progress: Progress = no_progress) -> ScannedPackage:
     """The half of a scan that writes nothing, and so may run while another is saved."""
     _check_names(package)
     if _already_scanned(package):
-        return Reading(package, None)
+        return ScannedPackage(package, None)
     doing = f"scanning {package.name} {package.version}".strip()
     found = scanner.scan(package.files, progress=lambda *counts: progress(doing, *counts))
-    return Reading(package, found)
+    return ScannedPackage(package, found)
 
 
-def save(reading: Reading, progress: Progress = no_progress) -> ScanSummary:
+def save(reading: ScannedPackage, progress: Progress = no_progress) -> ScanSummary:
     package, found = reading.package, reading.found
     if same := _already_scanned(package):
         if package.deployed and not same.deployed:

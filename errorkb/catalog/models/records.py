@@ -4,9 +4,9 @@ from typing import Self
 from django.db import models
 from django.db.models import Q
 
-from errorkb.catalog.identity import page_path
 from errorkb.catalog.models.choices import choices_of
 from errorkb.catalog.models.projects import Project, Release
+from errorkb.identity import page_path
 from errorkb.patterns import Template
 from errorkb.vocabulary import ErrorType, Severity
 

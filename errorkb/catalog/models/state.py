@@ -3,7 +3,7 @@ import uuid
 from django.db import models
 from django.utils import timezone
 
-from errorkb.catalog.identity import timestamp
+from errorkb.identity import timestamp
 
 
 class CatalogState(models.Model):

@@ -3,7 +3,7 @@ from dataclasses import astuple, dataclass
 from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.expressions import RawSQL
 
-from errorkb.catalog.db.fulltext import Term, matching_sql
+from errorkb.catalog.db.fulltext import SearchTerm, matching_sql
 from errorkb.catalog.db.words import tag_word
 from errorkb.catalog.models import Advice, ErrorRecord, Site
 from errorkb.text import storable
@@ -42,7 +42,7 @@ class Filters:
 
     def _by_advice(self, records: QuerySet[ErrorRecord]) -> QuerySet[ErrorRecord]:
         if self.tag:
-            tagged = RawSQL(*matching_sql(Advice, [[Term((tag_word(self.tag),))]]))
+            tagged = RawSQL(*matching_sql(Advice, [[SearchTerm((tag_word(self.tag),))]]))
             records = advised_by(records, Advice.objects.filter(pk__in=tagged))
         if self.family:
             records = advised_by(records, Advice.objects.filter(family=self.family))

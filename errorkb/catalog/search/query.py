@@ -9,7 +9,7 @@ from itertools import pairwise
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from errorkb.catalog.db.fulltext import Term, matching_sql
+from errorkb.catalog.db.fulltext import SearchTerm, matching_sql
 from errorkb.catalog.db.words import words_of
 from errorkb.catalog.models import ErrorRecord, SearchWord
 
@@ -51,11 +51,11 @@ class Query:
             " ".join(pair) for pair in pairwise(self.words) if set(pair) <= {*self.keywords}
         )
 
-    def phrase(self) -> Term:
-        return Term(self.words, prefix=self._may_continue(self.words[-1]))
+    def phrase(self) -> SearchTerm:
+        return SearchTerm(self.words, prefix=self._may_continue(self.words[-1]))
 
-    def term(self, word: str) -> Term:
-        return Term((word,), prefix=self.unfinished and word == self.words[-1])
+    def term(self, word: str) -> SearchTerm:
+        return SearchTerm((word,), prefix=self.unfinished and word == self.words[-1])
 
     def _may_continue(self, word: str) -> bool:
         return self.unfinished or (len(self.words) > 1 and len(word) >= _SHORTEST_PREFIX)
@@ -102,7 +102,7 @@ def _correction(word: str, generation: object) -> str:
 
 
 def _frequency(word: str) -> int:
-    sql, parameters = matching_sql(ErrorRecord, [[Term((word,))]])
+    sql, parameters = matching_sql(ErrorRecord, [[SearchTerm((word,))]])
     return len(list(ErrorRecord.objects.raw(f"{sql} LIMIT 200", parameters)))
 
 

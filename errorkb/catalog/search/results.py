@@ -31,7 +31,7 @@ _WEAKEST = 0.45
 
 
 @dataclass(frozen=True, slots=True)
-class Ranked:
+class RankedRecord:
     pk: int
     score: float
     match_type: MatchType
@@ -59,7 +59,7 @@ class Hit:
 class Results:
     """The best matches, at most `MOST_RESULTS`, whose records are loaded a page at a time."""
 
-    ranked: Sequence[Ranked]
+    ranked: Sequence[RankedRecord]
     dataset_version: str
     # A typo in the query was corrected.
     corrected: bool = False
@@ -98,22 +98,22 @@ def _matched(query: Query, filters: Filters, state: CatalogState) -> dict[str, M
     }
 
 
-def _rate(query: Query, candidate: Candidate, matched: dict[str, MatchType]) -> Ranked:
+def _rate(query: Query, candidate: Candidate, matched: dict[str, MatchType]) -> RankedRecord:
     text = query.text.strip()
     if text and text.lower() in (candidate.uid, candidate.error_code.lower()):
-        return Ranked(candidate.pk, 1.0, MatchType.EXACT_CODE)
+        return RankedRecord(candidate.pk, 1.0, MatchType.EXACT_CODE)
     by_words = ranking.score(query, candidate)
     how = matched.get(candidate.uid)
     if how in _MATCHED_SCORES:
         # A short message such as "out of memory" is also a phrase of many better records.
         whole = len(query.words) >= _FEWEST_WORDS_OF_A_PART or by_words < ranking.PHRASE
-        return Ranked(candidate.pk, _MATCHED_SCORES[how] if whole else by_words + 0.03, how)
+        return RankedRecord(candidate.pk, _MATCHED_SCORES[how] if whole else by_words + 0.03, how)
     if how == MatchType.PARTIAL and len(query.words) >= _FEWEST_WORDS_OF_A_PART:
-        return Ranked(candidate.pk, _PARTIAL_SCORE, how)
-    return Ranked(candidate.pk, by_words, MatchType.FUZZY)
+        return RankedRecord(candidate.pk, _PARTIAL_SCORE, how)
+    return RankedRecord(candidate.pk, by_words, MatchType.FUZZY)
 
 
-def _without_floods(rated: list[tuple[Ranked, Candidate]]) -> list[Ranked]:
+def _without_floods(rated: list[tuple[RankedRecord, Candidate]]) -> list[RankedRecord]:
     copies: Counter[tuple[int, str]] = Counter()
     subjects: Counter[tuple[int, str]] = Counter()
     kept = []
@@ -123,6 +123,6 @@ def _without_floods(rated: list[tuple[Ranked, Candidate]]) -> list[Ranked]:
         if copies[candidate.project_id, candidate.template_key] <= _MOST_COPIES:
             repeats = min(subjects[candidate.subject] - 1, 2)
             lowered = max(ranked.score - _REPEAT_PENALTY * repeats, 0)
-            kept.append(Ranked(ranked.pk, lowered, ranked.match_type))
+            kept.append(RankedRecord(ranked.pk, lowered, ranked.match_type))
     kept.sort(key=lambda ranked: -ranked.score)
     return [ranked for ranked in kept if ranked.score >= _WEAKEST * kept[0].score]

@@ -7,10 +7,10 @@ from django.db.models import Prefetch
 
 from errorkb.catalog.advice import derived
 from errorkb.catalog.advice.text import AdviceText
-from errorkb.catalog.identity import timestamp
 from errorkb.catalog.models import Project, Release
 from errorkb.catalog.records import RecordView
 from errorkb.catalog.serializers import schema2
+from errorkb.identity import timestamp
 from errorkb.patterns import to_regex
 from errorkb.vocabulary import Origin
 

@@ -1,6 +1,5 @@
 """Runs a reference implementation on behalf of one of its records."""
 
-import hashlib
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -15,6 +14,7 @@ from errorkb.checks.model import Check, Role, Variable
 from errorkb.checks.results import Examples, Outcome
 from errorkb.checks.runnable import Runnable
 from errorkb.checks.written import written_check
+from errorkb.identity import record_id
 from errorkb.patterns import Template, parse
 
 Warn = Callable[[str], object]
@@ -53,8 +53,7 @@ class Routine:
     errors: tuple[Error, ...]
 
     def record_id(self, error: Error) -> str:
-        identity = "\x01".join((self.repo, error.template.spell(self.language), self.path))
-        return hashlib.sha256(identity.encode()).hexdigest()[:16]
+        return record_id(self.repo, error.template.spell(self.language), self.path)
 
     def check(self, error: Error) -> Check:
         earlier = [

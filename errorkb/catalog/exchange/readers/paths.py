@@ -18,7 +18,7 @@ from errorkb.errors import InputError
 from errorkb.vocabulary import Origin
 
 
-class NewRecord(NamedTuple):
+class PreparedRecord(NamedTuple):
     """A schema 2 record, with all that can be worked out before it is stored."""
 
     repo: str
@@ -42,7 +42,7 @@ class ArchiveEnd:
 
 
 # An archive's lines come as they are, header first: checking them needs the database.
-Item = NewRecord | ProjectFacts | Fields | ArchiveEnd
+Item = PreparedRecord | ProjectFacts | Fields | ArchiveEnd
 
 
 def read_paths(paths: Iterable[Path]) -> Generator[Item, None, None]:
@@ -84,7 +84,7 @@ class _Reader:
         if promised is not None and promised != found:
             raise InputError(f"{root}: the manifest counts {promised} records, the files {found}")
 
-    def _new_record(self, given: Fields) -> NewRecord | None:
+    def _new_record(self, given: Fields) -> PreparedRecord | None:
         if "record" in given.data:
             given = Fields(given.data["record"], given.place)
         record = read_record(given)
@@ -97,10 +97,10 @@ class _Reader:
         return None
 
 
-def _prepared(record: ImportedRecord) -> NewRecord:
+def _prepared(record: ImportedRecord) -> PreparedRecord:
     draft = record.draft.with_words()
     advice = advice_row(draft.record.template, Origin.IMPORTED, record.advice)
-    return NewRecord(record.repo, record.sha, record.analyzed_at, draft, advice, record.note)
+    return PreparedRecord(record.repo, record.sha, record.analyzed_at, draft, advice, record.note)
 
 
 def _project_facts(given: Fields) -> ProjectFacts:

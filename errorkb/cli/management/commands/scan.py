@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from errorkb.catalog.db.bulk import checkpointing
-from errorkb.catalog.ingest.scans import Progress, Reading, read_package, read_source, save
+from errorkb.catalog.ingest.scans import Progress, ScannedPackage, read_package, read_source, save
 from errorkb.catalog.known_projects import project_table
 from errorkb.catalog.matching.indexing import build_index
 from errorkb.cli.asking import opened
@@ -73,7 +73,7 @@ class Command(CatalogCommand):
         if not all(outcomes):
             sys.exit(2)
 
-    def _run(self, read: Callable[[], Reading], progress: ProgressLine) -> bool:
+    def _run(self, read: Callable[[], ScannedPackage], progress: ProgressLine) -> bool:
         """One source's failure does not keep the others from being scanned."""
         try:
             summary = save(read(), progress)
@@ -93,7 +93,7 @@ class Command(CatalogCommand):
 
 def _reads(
     sources: list[str], options: dict[str, Any], progress: Progress
-) -> Iterator[Callable[[], Reading]]:
+) -> Iterator[Callable[[], ScannedPackage]]:
     named = {"repo": options["repo"], "release": options["release"]}
     for source in sources:
         yield partial(read_source, source, progress=progress, **named)
