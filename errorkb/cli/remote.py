@@ -10,11 +10,10 @@ from typing import IO
 
 import requests
 
+from errorkb.ecosystems.errors import root_cause, without_credentials
 from errorkb.errors import InputError
 from errorkb.logs import LogInput
 from errorkb.report.cards import Json
-from errorkb.scanner.sources.errors import root_cause
-from errorkb.scanner.sources.names import without_credentials
 
 _TIMEOUT = (5, 300)
 

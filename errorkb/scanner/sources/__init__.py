@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from errorkb.scanner.sources.errors import FetchError, SourceError
+from errorkb.ecosystems.errors import FetchError, SourceError
 
 if TYPE_CHECKING:
     from errorkb.scanner.sources.environment import read_environment

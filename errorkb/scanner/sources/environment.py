@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from errorkb.ecosystems.errors import SourceError
+from errorkb.ecosystems.fetching.programs import run
 from errorkb.scanner.site import SourceFile
-from errorkb.scanner.sources.assembly import Origin, assemble, read_tree
-from errorkb.scanner.sources.errors import SourceError
-from errorkb.scanner.sources.files import list_folder
-from errorkb.scanner.sources.metadata import Metadata, core_metadata, read_text
 from errorkb.scanner.sources.package import Package
-from errorkb.scanner.sources.programs import run
 from errorkb.scanner.sources.projects import ProjectTable
-from errorkb.scanner.sources.selection import is_never_source, is_shipped_code
+from errorkb.scanner.sources.trees.assembly import Provenance, assemble, read_tree
+from errorkb.scanner.sources.trees.listing import list_folder
+from errorkb.scanner.sources.trees.metadata import PackageMetadata, core_metadata, read_text
+from errorkb.scanner.sources.trees.selection import is_never_source, is_shipped_code
 
 # Run with -S, since `site` would execute the environment's .pth files and sitecustomize.
 # Without `site`, older Pythons miss their virtual environment, so this finds it.
@@ -44,7 +44,7 @@ _NOT_STDLIB = ("test", "idlelib", "turtledemo", "lib2to3", "pydoc_data", "ensure
 
 
 @dataclass(frozen=True, slots=True)
-class _Interpreter:
+class _PythonInstall:
     version: str
     stdlib: Path
     # In the order that Python searches them.
@@ -65,7 +65,7 @@ def read_environment(python: str | None, *, projects: ProjectTable) -> Iterator[
     yield replace(_standard_library(interpreter, projects), deployed=True)
 
 
-def _probe(python: str) -> _Interpreter:
+def _probe(python: str) -> _PythonInstall:
     folder = Path(python).expanduser()
     candidates = (folder / "bin/python", folder / "Scripts/python.exe", folder / "python.exe")
     executable = next((str(path) for path in candidates if path.is_file()), python)
@@ -74,29 +74,29 @@ def _probe(python: str) -> _Interpreter:
         version, stdlib, sites = json.loads(result.stdout)
     except (ValueError, TypeError) as error:
         raise SourceError(f"{python} is not a Python 3 interpreter or environment") from error
-    return _Interpreter(version, Path(stdlib), tuple(map(Path, dict.fromkeys(sites))))
+    return _PythonInstall(version, Path(stdlib), tuple(map(Path, dict.fromkeys(sites))))
 
 
 def _info_folders(site: Path) -> list[Path]:
     return sorted([*site.glob("*.dist-info"), *site.glob("*.egg-info")])
 
 
-def _metadata(info: Path) -> Metadata:
+def _metadata(info: Path) -> PackageMetadata:
     text = read_text(info / "METADATA") or read_text(info / "PKG-INFO")
     return replace(core_metadata(text), form="wheel")
 
 
-def _distribution(info: Path, metadata: Metadata, projects: ProjectTable) -> Package:
+def _distribution(info: Path, metadata: PackageMetadata, projects: ProjectTable) -> Package:
     names = [name for name in _installed_files(info) if is_shipped_code(name)]
     files = [SourceFile(name, info.parent / name) for name in names]
-    origin = Origin(metadata.name)
+    provenance = Provenance(metadata.name)
     source = _direct_source(info)
     if source is None:
-        return assemble(metadata, files, origin, projects)
+        return assemble(metadata, files, provenance, projects)
     if checkout := _editable_folder(source):
-        files = list(read_tree(list_folder(checkout), origin, projects).files)
+        files = list(read_tree(list_folder(checkout), provenance, projects).files)
     # Built from a checkout, which may differ from the tag whose version it declares.
-    return replace(assemble(metadata, files, origin, projects), commit="", ref="")
+    return replace(assemble(metadata, files, provenance, projects), commit="", ref="")
 
 
 def _installed_files(info: Path) -> set[str]:
@@ -134,13 +134,13 @@ def _editable_folder(source: dict[str, object]) -> Path | None:
     return folder.resolve() if folder.is_absolute() and folder.is_dir() else None
 
 
-def _standard_library(interpreter: _Interpreter, projects: ProjectTable) -> Package:
+def _standard_library(interpreter: _PythonInstall, projects: ProjectTable) -> Package:
     def prune(name: str) -> bool:
         return is_never_source(name) or name in _NOT_STDLIB or name.startswith("config-")
 
     listing = list_folder(interpreter.stdlib.resolve(), prune=prune)
     names = (path for path in listing.paths if path.endswith(".py") and is_shipped_code(path))
-    metadata = Metadata(
+    metadata = PackageMetadata(
         name="cpython",
         version=interpreter.version,
         description="The Python standard library",
@@ -148,4 +148,4 @@ def _standard_library(interpreter: _Interpreter, projects: ProjectTable) -> Pack
         form="wheel",
     )
     files = (SourceFile(name, listing.root / name) for name in names)
-    return assemble(metadata, files, Origin(metadata.name), projects)
+    return assemble(metadata, files, Provenance(metadata.name), projects)

@@ -5,17 +5,12 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from errorkb.scanner.sources.assembly import Origin
-from errorkb.scanner.sources.cache import Downloads, address_key
-from errorkb.scanner.sources.errors import FetchError, SourceError
-from errorkb.scanner.sources.names import (
-    fallback_repo,
-    hosted_repo,
-    is_repo,
-    without_credentials,
-)
-from errorkb.scanner.sources.programs import run
-from errorkb.scanner.sources.spec import Source
+from errorkb.ecosystems.errors import FetchError, SourceError, without_credentials
+from errorkb.ecosystems.fetching.downloads import Downloads, address_key
+from errorkb.ecosystems.fetching.programs import run
+from errorkb.scanner.sources.names import fallback_repo, hosted_repo, is_repo
+from errorkb.scanner.sources.spec import SourceSpec
+from errorkb.scanner.sources.trees.assembly import Provenance
 
 # The repository's own attributes could hide or rewrite files, or call a filter program.
 _ATTRIBUTES = "* -export-ignore -export-subst -filter -ident -text -working-tree-encoding\n"
@@ -37,8 +32,8 @@ _NO_ACCESS = re.compile(
 
 
 def fetch(
-    source: Source, cache: Path, scratch: Path, progress: Callable[[str], None]
-) -> tuple[Path, Origin]:
+    source: SourceSpec, cache: Path, scratch: Path, progress: Callable[[str], None]
+) -> tuple[Path, Provenance]:
     url = source.name
     is_local = "://" not in url and "@" not in url
     if is_local:
@@ -47,18 +42,18 @@ def fetch(
     downloads = Downloads(cache / "git" / address_key(shown))
     is_commit = bool(re.fullmatch("[0-9a-f]{40}", source.version))
     if is_commit and (cached := downloads.find(source.version)):
-        return cached, _origin(shown, source.version, source.version[:10])
+        return cached, _provenance(shown, source.version, source.version[:10])
     progress(f"Fetching {shown}")
     repository = _fetch_commit(url, source.version, scratch / "repository")
     commit = _git(repository, "rev-parse", "--verify", "FETCH_HEAD^{commit}").strip()
     archive = scratch / f"{commit}.zip"
     _git(repository, "archive", "-1", "--prefix=source/", f"--output={archive}", commit)
     if is_commit:
-        return downloads.keep(commit, archive), _origin(shown, commit, commit[:10])
+        return downloads.keep(commit, archive), _provenance(shown, commit, commit[:10])
     # A branch moves, so it has no version, and each scan replaces the last.
     is_tag = "\ttag '" in (repository / "FETCH_HEAD").read_text(errors="replace")
     tag = re.sub(r"^(refs/tags/)?(v(?=\d))?", "", source.version) if is_tag else ""
-    return archive, _origin(shown, commit, tag)
+    return archive, _provenance(shown, commit, tag)
 
 
 def _fetch_commit(url: str, ref: str, repository: Path) -> Path:
@@ -98,11 +93,11 @@ def _failure(url: str, ref: str, error: SourceError) -> SourceError:
     return kind(f"cannot fetch {url}: {error}")
 
 
-def _origin(url: str, commit: str, version: str) -> Origin:
+def _provenance(url: str, commit: str, version: str) -> Provenance:
     path = re.sub(r"^\w+://[^/]*|^[^/]*@[^/]*:", "", url).replace("\\", "/")
     parts = path.rstrip("/").removesuffix(".git").strip("/").split("/")
     is_remote = path != url and not url.startswith("file:")
     repo, repo_url = (is_remote and hosted_repo(url)) or ("/".join(parts[-2:]), "")
     if not (is_remote and is_repo(repo)):
         repo = fallback_repo("local", parts[-1])
-    return Origin(parts[-1], repo, version, commit=commit, repo_url=repo_url)
+    return Provenance(parts[-1], repo, version, commit=commit, repo_url=repo_url)

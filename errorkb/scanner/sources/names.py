@@ -1,8 +1,10 @@
-"""Names of packages and repositories, and addresses made safe to show."""
+"""Names of repositories, as `owner/name`."""
 
 import re
 
-from errorkb.scanner.sources.errors import SourceError
+from errorkb.ecosystems import canonical as canonical
+from errorkb.ecosystems.errors import SourceError
+from errorkb.ecosystems.errors import without_credentials as without_credentials
 
 _PART = r"[A-Za-z0-9_][A-Za-z0-9._-]{0,99}"
 _REPO = re.compile(f"{_PART}/{_PART}")
@@ -13,12 +15,6 @@ _HOSTED = re.compile(
     rf"(?:^|[/@])(?:www\.)?(github\.com|gitlab\.com)[/:]({_PART})/({_PART})(?=$|[/#?])", re.I
 )
 _NOT_OWNERS = ("sponsors", "orgs", "users", "groups", *RESERVED_OWNERS)
-_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
-
-
-def canonical(ecosystem: str, name: str) -> str:
-    """PyPI treats `Foo_Bar` and `foo-bar` as one name; npm does not."""
-    return re.sub(r"[-_.]+", "-", name).lower() if ecosystem == "pypi" else name
 
 
 def is_repo(text: str) -> bool:
@@ -52,7 +48,3 @@ def hosted_repo(url: str) -> tuple[str, str] | None:
         return None
     repo = f"{found[2]}/{found[3].removesuffix('.git')}"
     return repo, f"https://{host}/{repo}"
-
-
-def without_credentials(text: str) -> str:
-    return _CREDENTIALS.sub("", text)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from errorkb.scanner.sources.errors import SourceError
-from errorkb.scanner.sources.names import canonical, checked_repo
+from errorkb.ecosystems import ECOSYSTEMS, canonical
+from errorkb.ecosystems.errors import SourceError
+from errorkb.scanner.sources.names import checked_repo
 from errorkb.scanner.sources.package import PathMap, map_path
 
 # A hardware build such as 2.13.0+cu128 comes from its release's tag; other local builds may not.
@@ -67,8 +68,8 @@ class ProjectTable:
         return cls(known for path in paths if path.exists() for known in _read(path))
 
     def find(self, name: str, ecosystem: str | None = None) -> KnownPackage | None:
-        """Without an ecosystem, PyPI is tried before npm."""
-        keys = ((e, canonical(e, name)) for e in ([ecosystem] if ecosystem else ["pypi", "npm"]))
+        """Without an ecosystem, each is tried in turn, PyPI first."""
+        keys = ((e, canonical(e, name)) for e in ([ecosystem] if ecosystem else ECOSYSTEMS))
         return next((self._packages[key] for key in keys if key in self._packages), None)
 
     def of_repo(self, repo: str) -> KnownPackage | None:
@@ -116,8 +117,8 @@ def _checked_entry(entry: object) -> dict[str, Any]:
 
 def _known_package(key: str, entry: dict[str, Any]) -> KnownPackage:
     ecosystem, _, name = key.partition(":")
-    if ecosystem not in ("pypi", "npm") or not name:
-        raise SourceError("an entry is named pypi:NAME or npm:NAME")
+    if ecosystem not in ECOSYSTEMS or not name:
+        raise SourceError("an entry is named pypi:NAME, npm:NAME or likewise for its registry")
     repo = checked_repo(entry["repo"])
     linked = "tag" in entry or "commits" in entry
     paths = {f"{name}/": ""} if ecosystem == "npm" else {}

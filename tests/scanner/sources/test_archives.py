@@ -6,7 +6,8 @@ import zipfile
 
 import pytest
 
-from errorkb.scanner.sources import SourceError, limits, open_source
+from errorkb.ecosystems.fetching import limits
+from errorkb.scanner.sources import SourceError, open_source
 from tests.scanner.sources.builders import (
     BUNDLED,
     CODE,

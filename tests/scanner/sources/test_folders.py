@@ -3,7 +3,8 @@ import os
 
 import pytest
 
-from errorkb.scanner.sources import SourceError, limits
+from errorkb.ecosystems.fetching import limits
+from errorkb.scanner.sources import SourceError
 from tests.scanner.sources.builders import CODE, files, paths, repo_paths, write_tree
 
 

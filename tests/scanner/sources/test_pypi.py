@@ -3,7 +3,8 @@ import json
 
 import pytest
 
-from errorkb.scanner.sources import FetchError, SourceError, limits
+from errorkb.ecosystems.fetching import limits
+from errorkb.scanner.sources import FetchError, SourceError
 from tests.scanner.sources.builders import files, paths, write_sdist, write_wheel
 
 PAGE = "/simple/gadget/"
@@ -96,7 +97,7 @@ def test_failures_say_whether_to_retry(read, publish, sdist, registry, spec, pag
     registry.pages[PAGE] = page or registry.pages[PAGE]
     with pytest.raises(SourceError, match=message) as failure:
         read(spec)
-    assert failure.type is kind
+    assert isinstance(failure.value, FetchError) == (kind is FetchError)
     assert "hunter2" not in str(failure.value)
 
 

@@ -6,24 +6,24 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from errorkb.ecosystems.errors import SourceError
+from errorkb.ecosystems.fetching import limits
 from errorkb.scanner.site import SkippedFile, SourceFile
-from errorkb.scanner.sources import limits
-from errorkb.scanner.sources.errors import SourceError
-from errorkb.scanner.sources.selection import is_never_source, is_worth_listing
+from errorkb.scanner.sources.trees.selection import is_never_source, is_worth_listing
 from errorkb.text import storable
 
 
 @dataclass(slots=True)
-class Listing:
+class FolderListing:
     root: Path
     # Relative to the root, with forward slashes.
     paths: set[str] = field(default_factory=set)
     skipped: list[SkippedFile] = field(default_factory=list)
 
 
-def list_folder(root: Path, *, prune: Callable[[str], bool] = is_never_source) -> Listing:
+def list_folder(root: Path, *, prune: Callable[[str], bool] = is_never_source) -> FolderListing:
     """Source files and manifests. Links are not followed, so the listing stays inside the root."""
-    listing = Listing(root)
+    listing = FolderListing(root)
     for count, (path, entry) in enumerate(_walk(listing, prune), 1):
         if count > limits.MAX_FILES:
             raise SourceError(
@@ -38,7 +38,9 @@ def list_folder(root: Path, *, prune: Callable[[str], bool] = is_never_source) -
     return listing
 
 
-def _walk(listing: Listing, prune: Callable[[str], bool]) -> Iterator[tuple[str, os.DirEntry[str]]]:
+def _walk(
+    listing: FolderListing, prune: Callable[[str], bool]
+) -> Iterator[tuple[str, os.DirEntry[str]]]:
     pending = [""]
     while pending:
         folder = pending.pop()

@@ -1,6 +1,11 @@
-"""Why a source could not be read."""
+"""Why a source could not be read, in words that are safe to show."""
+
+import re
 
 from errorkb.errors import InputError
+
+# The `me:secret@` of https://me:secret@host/simple
+_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
 
 class SourceError(InputError):
@@ -16,3 +21,7 @@ def root_cause(error: BaseException) -> str:
     while deeper := error.__cause__ or error.__context__:
         error = deeper
     return getattr(error, "strerror", "") or str(error)
+
+
+def without_credentials(text: str) -> str:
+    return _CREDENTIALS.sub("", text)

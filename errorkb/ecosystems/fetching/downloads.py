@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
-from errorkb.scanner.sources.errors import SourceError
+from errorkb.ecosystems.errors import SourceError
 
 _ABANDONED_SECONDS = 24 * 3600
 

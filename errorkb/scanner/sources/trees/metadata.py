@@ -9,8 +9,8 @@ from email.parser import HeaderParser
 from pathlib import Path
 from typing import Any, Literal
 
-from errorkb.scanner.sources import limits
-from errorkb.scanner.sources.names import canonical
+from errorkb.ecosystems import canonical
+from errorkb.ecosystems.fetching import limits
 from errorkb.text import shorten, storable
 
 # Labels of a project's URLs, the likeliest to be its repository first.
@@ -18,7 +18,7 @@ _LABELS = ("source", "repo", "code", "github", "gitlab", "home", "issue", "bug",
 
 
 @dataclass(frozen=True, slots=True)
-class Metadata:
+class PackageMetadata:
     name: str = ""
     version: str = ""
     description: str = ""
@@ -31,7 +31,7 @@ class Metadata:
     top_level: tuple[str, ...] = ()
 
 
-def read_metadata(root: Path, paths: Collection[str]) -> Metadata:
+def read_metadata(root: Path, paths: Collection[str]) -> PackageMetadata:
     """From the best manifest that names the source. A broken manifest counts as none."""
     wheels = sorted(p for p in paths if re.fullmatch(r"[^/]+\.dist-info/METADATA", p))
     if len(wheels) == 1 and (wheel := _parsed(root / wheels[0], core_metadata)).name:
@@ -41,10 +41,10 @@ def read_metadata(root: Path, paths: Collection[str]) -> Metadata:
         top_level = tuple(name for p in lists for name in read_text(root / p).split())
         return replace(sdist, form="sdist", top_level=top_level)
     found = (_parsed(root / path, parse) for path, parse in _MANIFESTS.items() if path in paths)
-    return next((metadata for metadata in found if metadata.name), Metadata())
+    return next((metadata for metadata in found if metadata.name), PackageMetadata())
 
 
-def core_metadata(text: str) -> Metadata:
+def core_metadata(text: str) -> PackageMetadata:
     """A Python distribution's PKG-INFO or METADATA."""
     headers = HeaderParser().parsestr(text.partition("\n\n")[0])
     urls = [str(line).partition(",")[::2] for line in headers.get_all("Project-URL", [])]
@@ -52,13 +52,13 @@ def core_metadata(text: str) -> Metadata:
     return _metadata("pypi", headers["Name"], headers["Version"], headers["Summary"], urls)
 
 
-def _pyproject(text: str) -> Metadata:
+def _pyproject(text: str) -> PackageMetadata:
     document = tomllib.loads(text)
     project = _table(document, "project") or _table(_table(document, "tool"), "poetry")
     return _from_table("pypi", project, _table(project, "urls").items())
 
 
-def _package_json(text: str) -> Metadata:
+def _package_json(text: str) -> PackageMetadata:
     package = _table({"package": json.loads(text)}, "package")
     url = _table(package, "repository").get("url") or package.get("repository")
     if isinstance(url, str) and (short := re.fullmatch(r"(?:github:)?([\w.-]+/[\w.-]+)", url)):
@@ -66,17 +66,17 @@ def _package_json(text: str) -> Metadata:
     return _from_table("npm", package, [("source", url)])
 
 
-def _cargo(text: str) -> Metadata:
+def _cargo(text: str) -> PackageMetadata:
     return _from_table("", _table(tomllib.loads(text), "package"), [])
 
 
-def _go_mod(text: str) -> Metadata:
+def _go_mod(text: str) -> PackageMetadata:
     module = re.search(r"^module[ \t]+(\S+)", text, re.MULTILINE)
     path = re.sub(r"/v\d+$", "", module[1]) if module else ""
     return _metadata("", path.rpartition("/")[2], "", "", [("source", path)])
 
 
-_MANIFESTS: dict[str, Callable[[str], Metadata]] = {
+_MANIFESTS: dict[str, Callable[[str], PackageMetadata]] = {
     "pyproject.toml": _pyproject,
     "python/pyproject.toml": _pyproject,
     "Cargo.toml": _cargo,
@@ -85,11 +85,11 @@ _MANIFESTS: dict[str, Callable[[str], Metadata]] = {
 }
 
 
-def _parsed(path: Path, parse: Callable[[str], Metadata]) -> Metadata:
+def _parsed(path: Path, parse: Callable[[str], PackageMetadata]) -> PackageMetadata:
     try:
         return parse(read_text(path))
     except (ValueError, RecursionError):
-        return Metadata()
+        return PackageMetadata()
 
 
 def read_text(path: Path) -> str:
@@ -108,7 +108,7 @@ def _table(document: dict[str, Any], key: str) -> dict[str, Any]:
 
 def _from_table(
     ecosystem: str, table: dict[str, Any], urls: Iterable[tuple[str, object]]
-) -> Metadata:
+) -> PackageMetadata:
     urls = [*urls, *((key, table.get(key)) for key in ("repository", "homepage"))]
     name, version, description = (table.get(key) for key in ("name", "version", "description"))
     return _metadata(ecosystem, name, version, description, urls)
@@ -120,8 +120,8 @@ def _metadata(
     version: object,
     description: object,
     urls: Collection[tuple[str, object]],
-) -> Metadata:
-    return Metadata(
+) -> PackageMetadata:
+    return PackageMetadata(
         name=canonical(ecosystem, _line(name, 200)),
         version=_line(version, 100),
         description=_line(description, 300),

@@ -17,10 +17,10 @@ from typing import IO, cast
 
 from zlib_ng import gzip_ng, zlib_ng
 
+from errorkb.ecosystems.errors import SourceError
+from errorkb.ecosystems.fetching import limits
 from errorkb.scanner.site import SkippedFile
-from errorkb.scanner.sources import limits
-from errorkb.scanner.sources.errors import SourceError
-from errorkb.scanner.sources.selection import is_worth_listing, is_worth_unpacking
+from errorkb.scanner.sources.trees.selection import is_worth_listing, is_worth_unpacking
 
 _DECOMPRESSORS: dict[bytes, Callable[[Path], io.BufferedIOBase]] = {
     # Quicker than the standard library's.
@@ -53,14 +53,14 @@ _BAD_NAME = (
 
 
 @dataclass(frozen=True, slots=True)
-class _Member:
+class _ArchiveMember:
     name: str
     size: int
     is_regular: bool
     open: Callable[[], IO[bytes] | None]
 
 
-class _Budget:
+class _UnpackBudget:
     """Counts bytes as they are unpacked, since an archive's headers may lie."""
 
     def __init__(self, archive: Path) -> None:
@@ -80,9 +80,9 @@ class _Budget:
 
 
 @dataclass(frozen=True, slots=True)
-class _Metered:
+class _MeteredStream:
     stream: io.BufferedIOBase
-    budget: _Budget
+    budget: _UnpackBudget
 
     def read(self, size: int) -> bytes:
         data = self.stream.read(size)
@@ -111,7 +111,7 @@ def unpack(archive: Path, folder: Path) -> tuple[Path, list[SkippedFile]]:
 
 
 def _unpack_members(archive: Path, folder: Path) -> tuple[set[str], list[SkippedFile]]:
-    budget = _Budget(archive)
+    budget = _UnpackBudget(archive)
     tops: set[str] = set()
     skipped = []
     for count, member in enumerate(_members(archive), 1):
@@ -138,7 +138,7 @@ def _safe_parts(name: str) -> list[str]:
     return [] if ":" in name and any(PureWindowsPath(part).drive for part in parts) else parts
 
 
-def _extract(member: _Member, target: Path, budget: _Budget) -> str:
+def _extract(member: _ArchiveMember, target: Path, budget: _UnpackBudget) -> str:
     """The reason why the member was left out, if it was."""
     if member.size > limits.MAX_FILE_BYTES:
         return limits.file_too_large()
@@ -164,30 +164,32 @@ def _write(target: Path, data: bytes) -> None:
         target.write_bytes(data)
 
 
-def _members(archive: Path) -> Iterator[_Member]:
+def _members(archive: Path) -> Iterator[_ArchiveMember]:
     with archive.open("rb") as file:
         head = file.read(6)
     if head.startswith(b"PK"):
         return _zip_members(archive)
     opener = next((o for magic, o in _DECOMPRESSORS.items() if head.startswith(magic)), None)
-    return _tar_members(opener(archive) if opener else archive.open("rb"), _Budget(archive))
+    return _tar_members(opener(archive) if opener else archive.open("rb"), _UnpackBudget(archive))
 
 
-def _zip_members(archive: Path) -> Iterator[_Member]:
+def _zip_members(archive: Path) -> Iterator[_ArchiveMember]:
     with zipfile.ZipFile(archive) as zipped:
         for info in zipped.infolist():
             is_link = stat.S_ISLNK(info.external_attr >> 16)
-            yield _Member(info.filename, info.file_size, not is_link, partial(zipped.open, info))
+            yield _ArchiveMember(
+                info.filename, info.file_size, not is_link, partial(zipped.open, info)
+            )
 
 
-def _tar_members(stream: io.BufferedIOBase, budget: _Budget) -> Iterator[_Member]:
+def _tar_members(stream: io.BufferedIOBase, budget: _UnpackBudget) -> Iterator[_ArchiveMember]:
     # Passing over a member costs as much as reading it, so the whole stream is metered.
-    metered = _Metered(stream, budget)
+    metered = _MeteredStream(stream, budget)
     source = cast(IO[bytes], metered)
     with stream, tarfile.open(fileobj=source, mode="r|", bufsize=_TAR_BUFFER) as tar:
         for info in tar:
             name = f"{info.name}/" if info.isdir() else info.name
-            yield _Member(name, info.size, info.isfile(), partial(tar.extractfile, info))
+            yield _ArchiveMember(name, info.size, info.isfile(), partial(tar.extractfile, info))
         # The checksum follows the last member.
         while metered.read(limits.MIB):
             pass

@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-from errorkb.scanner.sources.errors import FetchError, SourceError
+from errorkb.ecosystems.errors import FetchError, SourceError
 
 
 def run(

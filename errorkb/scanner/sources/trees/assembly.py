@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from errorkb.scanner.site import SkippedFile, SourceFile
-from errorkb.scanner.sources.files import Listing, digest_files
-from errorkb.scanner.sources.layout import import_paths
-from errorkb.scanner.sources.metadata import Metadata, read_metadata
 from errorkb.scanner.sources.names import fallback_repo, hosted_repo
 from errorkb.scanner.sources.package import Package, PathMap, map_path
 from errorkb.scanner.sources.projects import KnownPackage, ProjectTable
-from errorkb.scanner.sources.selection import is_shipped_code
+from errorkb.scanner.sources.trees.layout import import_paths
+from errorkb.scanner.sources.trees.listing import FolderListing, digest_files
+from errorkb.scanner.sources.trees.metadata import PackageMetadata, read_metadata
+from errorkb.scanner.sources.trees.selection import is_shipped_code
 from errorkb.text import storable
 
 
 @dataclass(frozen=True, slots=True)
-class Origin:
+class Provenance:
     """What the user, the registry or git says about a tree."""
 
     # For a tree that does not name itself.
@@ -29,52 +29,55 @@ class Origin:
     repo_url: str = ""
 
 
-def read_tree(listing: Listing, origin: Origin, projects: ProjectTable) -> Package:
+def read_tree(listing: FolderListing, provenance: Provenance, projects: ProjectTable) -> Package:
     metadata = read_metadata(listing.root, listing.paths)
-    if metadata.ecosystem == "npm" and origin.is_npm_release:
+    if metadata.ecosystem == "npm" and provenance.is_npm_release:
         metadata = replace(metadata, form="npm")
-    if not (metadata.name or origin.commit) and (prefix := _package_prefix(listing.root)):
+    if not (metadata.name or provenance.commit) and (prefix := _package_prefix(listing.root)):
         names = {path: prefix + path for path in listing.paths if is_shipped_code(prefix + path)}
     else:
         names = import_paths(listing.paths, metadata)
-    known = _known(metadata, origin, projects)
+    known = _known(metadata, provenance, projects)
     path_map = known.path_map if known else ()
     if metadata.form == "npm" or (known and known.ecosystem == metadata.ecosystem == "npm"):
         # Node's frames read node_modules/axios/lib/axios.js; lib/axios.js alone is ambiguous.
         names = {path: f"{metadata.name}/{name}" for path, name in names.items()}
         path_map = path_map or ((f"{metadata.name}/", ""),)
-    if origin.commit:
+    if provenance.commit:
         path_map = _path_map_of(names)
     files = (SourceFile(name, listing.root / path) for path, name in names.items())
-    package = assemble(metadata, files, origin, projects, listing.skipped)
+    package = assemble(metadata, files, provenance, projects, listing.skipped)
     return replace(package, path_map=path_map)
 
 
 def assemble(
-    metadata: Metadata,
+    metadata: PackageMetadata,
     files: Iterable[SourceFile],
-    origin: Origin,
+    provenance: Provenance,
     projects: ProjectTable,
     skipped: Iterable[SkippedFile] = (),
 ) -> Package:
-    known = _known(metadata, origin, projects)
+    known = _known(metadata, provenance, projects)
     readable, digest, unreadable = digest_files(
         file for file in files if not (known and file.path.startswith(known.skip))
     )
-    ecosystem = "git" if origin.commit else metadata.ecosystem if metadata.form else "local"
-    name = metadata.name or storable(origin.name)
-    repo, repo_url = _repository(metadata, origin, known) or (fallback_repo(ecosystem, name), "")
+    ecosystem = "git" if provenance.commit else metadata.ecosystem if metadata.form else "local"
+    name = metadata.name or storable(provenance.name)
+    repo, repo_url = _repository(metadata, provenance, known) or (
+        fallback_repo(ecosystem, name),
+        "",
+    )
     package = Package(
         ecosystem=ecosystem,
         name=name,
-        version=metadata.version if origin.version is None else origin.version,
+        version=metadata.version if provenance.version is None else provenance.version,
         repo=repo,
         files=readable,
         digest=digest,
         description=metadata.description,
-        commit=origin.commit,
+        commit=provenance.commit,
         repo_url=repo_url,
-        ref=origin.commit if origin.repo_url else "",
+        ref=provenance.commit if provenance.repo_url else "",
         path_map=known.path_map if known else (),
         skipped=(*(SkippedFile(storable(s.path), s.reason) for s in skipped), *unreadable),
     )
@@ -93,27 +96,29 @@ def _package_prefix(folder: Path) -> str:
     return prefix
 
 
-def _known(metadata: Metadata, origin: Origin, projects: ProjectTable) -> KnownPackage | None:
+def _known(
+    metadata: PackageMetadata, provenance: Provenance, projects: ProjectTable
+) -> KnownPackage | None:
     by_name = projects.find(metadata.name, metadata.ecosystem) if metadata.ecosystem else None
     # A team's own package may share its name with a published one.
     is_that_package = by_name and (
         metadata.form
-        or by_name.repo.lower() in (origin.repo.lower(), _declared_repo(metadata)[0].lower())
+        or by_name.repo.lower() in (provenance.repo.lower(), _declared_repo(metadata)[0].lower())
     )
-    return by_name if is_that_package else projects.of_repo(origin.repo)
+    return by_name if is_that_package else projects.of_repo(provenance.repo)
 
 
-def _declared_repo(metadata: Metadata) -> tuple[str, str]:
+def _declared_repo(metadata: PackageMetadata) -> tuple[str, str]:
     return next(filter(None, map(hosted_repo, metadata.urls)), ("", ""))
 
 
 def _repository(
-    metadata: Metadata, origin: Origin, known: KnownPackage | None
+    metadata: PackageMetadata, provenance: Provenance, known: KnownPackage | None
 ) -> tuple[str, str] | None:
     repo, url = (known.repo, known.repo_url) if known else _declared_repo(metadata)
-    if origin.repo and origin.repo.lower() != repo.lower():
-        return origin.repo, origin.repo_url
-    return (repo, origin.repo_url or url) if repo else None
+    if provenance.repo and provenance.repo.lower() != repo.lower():
+        return provenance.repo, provenance.repo_url
+    return (repo, provenance.repo_url or url) if repo else None
 
 
 def _path_map_of(names: dict[str, str]) -> PathMap:

@@ -84,7 +84,7 @@ def ancestors(path: str) -> Iterator[tuple[str, str]]:
         parent = f"{parent}/{name}" if parent else name
 
 
-class Tree:
+class SourceTree:
     """Judges the files that lie outside Python packages."""
 
     def __init__(self, paths: Collection[str]) -> None:

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from posixpath import basename, dirname, join, split
 
 from errorkb.scanner.languages import language_of
-from errorkb.scanner.sources.metadata import Metadata
-from errorkb.scanner.sources.selection import (
+from errorkb.scanner.sources.trees.metadata import PackageMetadata
+from errorkb.scanner.sources.trees.selection import (
     PYTHON_MANIFESTS,
-    Tree,
+    SourceTree,
     ancestors,
     is_shipped_code,
     project_roots,
@@ -17,15 +17,15 @@ from errorkb.scanner.sources.selection import (
 _CONTAINERS = ("src", "lib", "python")
 _TOOLING = ("tools/", "scripts/", "ci/", "docker/")
 # A file or folder, as (its parent's path, its name).
-_Entry = tuple[str, str]
+_TreeEntry = tuple[str, str]
 
 
-def import_paths(paths: Collection[str], metadata: Metadata) -> dict[str, str]:
+def import_paths(paths: Collection[str], metadata: PackageMetadata) -> dict[str, str]:
     """The files to scan, as {path in the tree: import-relative path}."""
     if metadata.form == "wheel":
         installed = {path: _installed_path(path) for path in paths}
         return {path: name for path, name in installed.items() if is_shipped_code(name)}
-    tree = Tree(paths)
+    tree = SourceTree(paths)
     containers = _containers(paths, metadata)
     tops = _top_levels(paths, containers, tree)
     if is_sdist := metadata.form == "sdist":
@@ -51,11 +51,11 @@ def _installed_path(path: str) -> str:
     return inner if scheme in ("purelib", "platlib") else ""
 
 
-def _top_of(path: str, containers: set[str]) -> _Entry:
+def _top_of(path: str, containers: set[str]) -> _TreeEntry:
     return next(step for step in reversed([*ancestors(path), split(path)]) if step[0] in containers)
 
 
-def _containers(paths: Collection[str], metadata: Metadata) -> set[str]:
+def _containers(paths: Collection[str], metadata: PackageMetadata) -> set[str]:
     """The folders that would be on Python's import path."""
     roots = project_roots(paths, PYTHON_MANIFESTS)
     usual = {join(root, name) for root in roots for name in _CONTAINERS}
@@ -67,7 +67,7 @@ def _containers(paths: Collection[str], metadata: Metadata) -> set[str]:
     return {""} | {c for c in (*roots, *usual, *nearest) if join(c, "__init__.py") not in paths}
 
 
-def _top_levels(paths: Collection[str], containers: set[str], tree: Tree) -> set[_Entry]:
+def _top_levels(paths: Collection[str], containers: set[str], tree: SourceTree) -> set[_TreeEntry]:
     """Each package or module that Python would import by name."""
     tops = {_top_of(path, containers) for path in paths if path.endswith(".py")}
     tops = {top for top in tops if _is_importable(*top, tree)}
@@ -76,13 +76,15 @@ def _top_levels(paths: Collection[str], containers: set[str], tree: Tree) -> set
     return {(container, name) for container, name in tops if not container or uses[name] == 1}
 
 
-def _is_importable(container: str, name: str, tree: Tree) -> bool:
+def _is_importable(container: str, name: str, tree: SourceTree) -> bool:
     if name.endswith(".py"):
         return tree.is_source(join(container, name))
     return name.isidentifier() and tree.is_source_folder(join(container, name))
 
 
-def _shipped(tops: set[_Entry], paths: Collection[str], metadata: Metadata) -> set[_Entry]:
+def _shipped(
+    tops: set[_TreeEntry], paths: Collection[str], metadata: PackageMetadata
+) -> set[_TreeEntry]:
     """An sdist also holds its build's helpers; keep what its wheel would hold."""
     if declared := {top for top in tops if top[1].removesuffix(".py") in metadata.top_level}:
         return declared

@@ -1,0 +1,1 @@
+"""What the ecosystems share when they fetch: clients, the download cache and limits."""

@@ -1,0 +1,1 @@
+"""A tree of files: unpacked, listed, sorted into source and the rest, and named."""
