@@ -25,7 +25,7 @@ class Role(StrEnum):
     EARLIER = "earlier"
 
 
-class Kind(StrEnum):
+class InputKind(StrEnum):
     """An input's type."""
 
     INT = "int"
@@ -42,8 +42,8 @@ class Kind(StrEnum):
     ANY = "any"
 
 
-NUMERIC = frozenset({Kind.INT, Kind.SIZE, Kind.FLOAT, Kind.NUMBER})
-COLLECTIONS = frozenset({Kind.LIST, Kind.TUPLE, Kind.SET, Kind.DICT})
+NUMERIC = frozenset({InputKind.INT, InputKind.SIZE, InputKind.FLOAT, InputKind.NUMBER})
+COLLECTIONS = frozenset({InputKind.LIST, InputKind.TUPLE, InputKind.SET, InputKind.DICT})
 
 
 class Channel(StrEnum):
@@ -83,7 +83,7 @@ class Setting:
 class Variable:
     name: str
     # As declared in the source; `kinds` infers the rest from use.
-    kind: Kind | None = None
+    kind: InputKind | None = None
     nullable: bool = False
     # It stands for code that we cannot evaluate.
     opaque: bool = False

@@ -18,7 +18,7 @@ from errorkb.checks.explain.python_export import export
 from errorkb.checks.explain.remedies import find_bypasses, find_remedies, without_bypasses
 from errorkb.checks.expression.notation import show
 from errorkb.checks.expression.tree import joined
-from errorkb.checks.model import NO_POLICY, Check, Kind, Policy, Role, Variable
+from errorkb.checks.model import NO_POLICY, Check, InputKind, Policy, Role, Variable
 from errorkb.checks.results import Description, Examples, Explanation, Outcome, Parameter, Verdict
 from errorkb.text import shorten, storable
 
@@ -44,7 +44,7 @@ class Runnable:
         return tuple(
             Parameter(
                 name,
-                str(Kind.INT if each.kind is Kind.SIZE else each.kind),
+                str(InputKind.INT if each.kind is InputKind.SIZE else each.kind),
                 self._is_required(name),
                 each.opaque,
                 each.setting,

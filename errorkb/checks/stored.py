@@ -23,7 +23,7 @@ from errorkb.checks.expression.tree import (
     Scalar,
     Symbol,
 )
-from errorkb.checks.model import Channel, Check, Condition, Kind, Role, Setting, Variable
+from errorkb.checks.model import Channel, Check, Condition, InputKind, Role, Setting, Variable
 from errorkb.patterns import Hole, Template
 from errorkb.text import shorten, storable
 
@@ -90,7 +90,7 @@ def _dump_variable(variable: Variable) -> dict[str, Any]:
 def load(stored: object) -> Check:
     """Read a check that may have come from anywhere."""
     try:
-        return _Reader().check(_typed(stored, dict, "a check"))
+        return _CheckLoader().check(_typed(stored, dict, "a check"))
     except ValueError as error:
         raise MalformedCheckError(f"malformed check: {shorten(str(error), 200)}") from None
 
@@ -127,7 +127,7 @@ def _template(parts: Iterable[object]) -> Template:
     )
 
 
-class _Reader:
+class _CheckLoader:
     def __init__(self) -> None:
         self._nodes = 0
 
@@ -154,7 +154,7 @@ class _Reader:
         kind, setting = _field(fields, "type", str), _field(fields, "setting", dict)
         return Variable(
             _field(fields, "name", str),
-            Kind(kind) if kind else None,
+            InputKind(kind) if kind else None,
             _field(fields, "nullable", bool),
             _field(fields, "opaque", bool),
             self._setting(setting) if setting else None,
@@ -171,7 +171,7 @@ class _Reader:
             doc,
             _scalar(fields.get("default")),
             tuple(map(_scalar, _field(fields, "choices", list))),
-            tuple(map(_Reader()._node, _field(fields, "rules", list))),
+            tuple(map(_CheckLoader()._node, _field(fields, "rules", list))),
             _field(fields, "checkedElsewhere", bool),
         )
 

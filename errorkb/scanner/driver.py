@@ -49,7 +49,7 @@ def _combined(results: Sequence[FileScan]) -> ScanResult:
 
 
 def _results(files: Sequence[SourceFile], count: int) -> Generator[FileScan, None, None]:
-    from errorkb.scanner.reader import Reader
+    from errorkb.scanner.reader import FileScanner
     from errorkb.scanner.workers import WorkerError, scan_in_processes
 
     done = set()
@@ -58,7 +58,7 @@ def _results(files: Sequence[SourceFile], count: int) -> Generator[FileScan, Non
             for result in scan_in_processes(files, count):
                 done.add(result.path)
                 yield result
-    reader = Reader(files)
+    reader = FileScanner(files)
     yield from (reader.scan(file) for file in files if file.path not in done)
 
 

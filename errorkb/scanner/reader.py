@@ -16,10 +16,10 @@ CONTEXT_LINES = 18
 MAX_LINE_LENGTH = 300
 
 
-class Reader:
+class FileScanner:
     def __init__(self, files: Sequence[SourceFile]) -> None:
         self._files = {file.path: file for file in files}
-        self._package = python.Package(self._files, self._text_if_any)
+        self._package = python.PackageModules(self._files, self._text_if_any)
 
     def scan(self, file: SourceFile) -> FileScan:
         """Never raises: one file must not cost the user the rest of the scan."""

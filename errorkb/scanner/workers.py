@@ -11,7 +11,7 @@ from multiprocessing import get_context, parent_process
 from multiprocessing.connection import Connection, wait
 from os import _exit
 
-from errorkb.scanner.reader import Reader
+from errorkb.scanner.reader import FileScanner
 from errorkb.scanner.site import FileScan, SourceFile
 
 # Enough that a worker never waits for its next file.
@@ -103,7 +103,7 @@ def _serve(connection: Connection) -> None:
     with suppress(EOFError, OSError):
         connection.send(None)
         files = connection.recv()
-        reader = Reader(files)
+        reader = FileScanner(files)
         # Collecting while a tree is being built finds nothing, and doubles the parser's time.
         gc.freeze()
         gc.disable()

@@ -13,7 +13,7 @@ from errorkb.checks.evaluate.interpreter import NO_VALUE, Interpreter
 from errorkb.checks.evaluate.values import conform, from_text, read_literal
 from errorkb.checks.explain.solver import EXACT, mentions
 from errorkb.checks.expression.tree import Const, Input, Node, Op, Symbol, input_names, walk
-from errorkb.checks.model import COLLECTIONS, NUMERIC, Check, Kind, Variable
+from errorkb.checks.model import COLLECTIONS, NUMERIC, Check, InputKind, Variable
 from errorkb.patterns import Hole
 
 _MOST_ROUNDED = 5
@@ -137,7 +137,7 @@ class _Binder:
         self.binding.check = self.binding.check.rewritten(
             lambda node: Input(name) if node == reading.node else None
         )
-        self._assign(Variable(name, Kind.ANY), reading)
+        self._assign(Variable(name, InputKind.ANY), reading)
 
     def _solve(self, reading: _Reading, name: str) -> bool:
         variable = self._variables[name]
@@ -160,7 +160,7 @@ class _Binder:
         )
         if value is None:
             return False
-        if variable.kind in (Kind.INT, Kind.SIZE) and slack:
+        if variable.kind in (InputKind.INT, InputKind.SIZE) and slack:
             value = round(value)
         self.binding.inputs[name] = conform(variable, value)
         if slack:
@@ -182,7 +182,9 @@ class _Binder:
 
     def _assign(self, variable: Variable, reading: _Reading) -> None:
         name = variable.name
-        if reading.number is not None and (variable.kind in NUMERIC or variable.kind is Kind.ANY):
+        if reading.number is not None and (
+            variable.kind in NUMERIC or variable.kind is InputKind.ANY
+        ):
             self.binding.inputs[name] = conform(variable, reading.number)
             if reading.slack:
                 ends = (reading.number - reading.slack, reading.number + reading.slack)
@@ -191,7 +193,7 @@ class _Binder:
             self.binding.inputs[name] = self._from_text(variable, reading)
         # Unquoted, 5 may have been "5", and text may be how some object prints.
         is_text = isinstance(self.binding.inputs[name], str)
-        if not reading.quoted and (variable.kind is Kind.ANY or is_text):
+        if not reading.quoted and (variable.kind is InputKind.ANY or is_text):
             self.binding.doubtful.add(name)
 
     def _from_text(self, variable: Variable, reading: _Reading) -> Any:
@@ -199,7 +201,7 @@ class _Binder:
         if symbol := self._symbol(text):
             self.binding.doubtful.add(variable.name)
             return symbol
-        if variable.kind is Kind.STR and not reading.quoted:
+        if variable.kind is InputKind.STR and not reading.quoted:
             return None if text == "None" else text
         value = from_text(variable, text)
         if value is None:

@@ -15,15 +15,15 @@ from errorkb.checks.expression.tree import (
     atoms,
     operations_in,
 )
-from errorkb.checks.model import NUMERIC, Check, Kind, Variable
+from errorkb.checks.model import NUMERIC, Check, InputKind, Variable
 
 _SIZE = re.compile(r"len\(.*\)|.*\.(?:shape\[-?\d\]|size\(-?\d\)|numel\(\)|ndim|dim\(\))")
 _SHAPE = re.compile(r".*\.shape")
 _C_SIZE = re.compile(r".*(?:\.|->)(?:size|length)\(\)")
-_OF_VALUE = {bool: Kind.BOOL, int: Kind.NUMBER, float: Kind.FLOAT}
+_OF_VALUE = {bool: InputKind.BOOL, int: InputKind.NUMBER, float: InputKind.FLOAT}
 
 
-def _each(kind: Kind, names: str) -> dict[str, Kind]:
+def _each(kind: InputKind, names: str) -> dict[str, InputKind]:
     return dict.fromkeys(names.split(), kind)
 
 
@@ -32,20 +32,22 @@ _ARITHMETIC = (
     " math.ceil math.floor math.sqrt math.log2"
 )
 _RESULTS = {
-    **_each(Kind.NUMBER, f"{_ARITHMETIC} len sum min max math.prod .count .find .bit_length"),
-    **_each(Kind.STR, "str repr .lower .upper .casefold .strip .lstrip .rstrip .replace .join"),
-    **_each(Kind.LIST, "[] list sorted each .split .rsplit"),
-    **_each(Kind.TUPLE, "() tuple"),
-    **_each(Kind.SET, "{} set"),
-    **dict.fromkeys([*COMPARISONS, "not", "bool", "any", "all"], Kind.BOOL),
+    **_each(InputKind.NUMBER, f"{_ARITHMETIC} len sum min max math.prod .count .find .bit_length"),
+    **_each(
+        InputKind.STR, "str repr .lower .upper .casefold .strip .lstrip .rstrip .replace .join"
+    ),
+    **_each(InputKind.LIST, "[] list sorted each .split .rsplit"),
+    **_each(InputKind.TUPLE, "() tuple"),
+    **_each(InputKind.SET, "{} set"),
+    **dict.fromkeys([*COMPARISONS, "not", "bool", "any", "all"], InputKind.BOOL),
 }
 _FIRST_OPERANDS = {
-    **dict.fromkeys(TEXT_METHODS, Kind.STR),
-    **_each(Kind.LIST, "len sum sorted list tuple set any all math.prod slice zip .count"),
-    **_each(Kind.DICT, ".keys .values .items"),
-    **_each(Kind.SET, ".issubset .issuperset .isdisjoint"),
-    **_each(Kind.INT, ".bit_length"),
-    **_each(Kind.FLOAT, ".is_integer math.isfinite math.isnan math.isinf"),
+    **dict.fromkeys(TEXT_METHODS, InputKind.STR),
+    **_each(InputKind.LIST, "len sum sorted list tuple set any all math.prod slice zip .count"),
+    **_each(InputKind.DICT, ".keys .values .items"),
+    **_each(InputKind.SET, ".issubset .issuperset .isdisjoint"),
+    **_each(InputKind.INT, ".bit_length"),
+    **_each(InputKind.FLOAT, ".is_integer math.isfinite math.isnan math.isinf"),
 }
 _NUMERIC_OPERANDS = frozenset({*_ARITHMETIC.split(), *ORDERINGS, "range", "min", "max"})
 
@@ -69,13 +71,13 @@ def typed_inputs(check: Check) -> dict[str, Variable]:
     shown = {hole.name for hole in check.holes if isinstance(hole, Input)}
     for hole, node in zip(check.template.holes, check.holes, strict=True):
         if hole.spec.endswith(("d", "f", "e", "g", "%", ",", "x")):
-            inference.expect(node, Kind.INT if hole.spec[-1] in "dx" else Kind.NUMBER)
+            inference.expect(node, InputKind.INT if hole.spec[-1] in "dx" else InputKind.NUMBER)
     for name in switches - used - shown:
-        inference.kinds.setdefault(name, Kind.BOOL)
+        inference.kinds.setdefault(name, InputKind.BOOL)
     return {
         name: replace(
             variable,
-            kind=inference.kinds.get(name, Kind.ANY),
+            kind=inference.kinds.get(name, InputKind.ANY),
             nullable=variable.nullable or name in inference.nullable or name in switches,
         )
         for name, variable in ((name, check.variable(name)) for name in check.names)
@@ -92,17 +94,17 @@ class _Inference:
             if (kind := check.variable(name).kind or self._from_name(name))
         }
 
-    def _from_name(self, name: str) -> Kind | None:
+    def _from_name(self, name: str) -> InputKind | None:
         if _SIZE.fullmatch(name) or (not self._is_python and _C_SIZE.fullmatch(name)):
-            return Kind.SIZE
-        return Kind.TUPLE if self._is_python and _SHAPE.fullmatch(name) else None
+            return InputKind.SIZE
+        return InputKind.TUPLE if self._is_python and _SHAPE.fullmatch(name) else None
 
-    def expect(self, node: Node, kind: Kind | None) -> None:
-        if kind is None or kind is Kind.ANY:
+    def expect(self, node: Node, kind: InputKind | None) -> None:
+        if kind is None or kind is InputKind.ANY:
             return
         if isinstance(node, Input):
-            if kind in (Kind.INT, Kind.SIZE, Kind.NUMBER):
-                kind = Kind.NUMBER if self._is_python else Kind.INT
+            if kind in (InputKind.INT, InputKind.SIZE, InputKind.NUMBER):
+                kind = InputKind.NUMBER if self._is_python else InputKind.INT
             self.kinds.setdefault(node.name, kind)
         elif isinstance(node, Op) and node.name in ("or", "if"):
             for arg in node.args[node.name == "if" :]:
@@ -111,7 +113,7 @@ class _Inference:
     def learn(self, node: Op) -> None:
         match node:
             case Op("isinstance", (Input(name), *_)):
-                self.kinds[name] = Kind.ANY
+                self.kinds[name] = InputKind.ANY
             case Op("is" | "is not" | "==" | "!=", (Input(name), Const(None))):
                 self.nullable.add(name)
             case Op("or", args):
@@ -122,19 +124,24 @@ class _Inference:
             case Op("in" | "not in", (item, collection)):
                 self._learn_membership(item, collection)
             case Op("index", (collection, key)):
-                self.expect(collection, Kind.DICT if self._kind_of(key) is Kind.STR else Kind.LIST)
+                self.expect(
+                    collection,
+                    InputKind.DICT if self._kind_of(key) is InputKind.STR else InputKind.LIST,
+                )
             case Op(name, args) if name in COMPREHENSIONS:
-                self.expect(args[2], Kind.LIST)
+                self.expect(args[2], InputKind.LIST)
             case Op("min" | "max", (collection,)) | Op(".join", (_, collection)):
-                self.expect(collection, Kind.LIST)
+                self.expect(collection, InputKind.LIST)
             case Op(name, args) if name in _FIRST_OPERANDS:
                 self.expect(args[0], _FIRST_OPERANDS[name])
             case Op(name, args) if name in _NUMERIC_OPERANDS:
                 self._learn_alike(name, args)
 
     def _learn_alike(self, name: str, args: tuple[Node, ...]) -> None:
-        kinds = [kind for arg in args if (kind := self._kind_of(arg)) and kind is not Kind.BOOL]
-        shared = kinds[0] if kinds and name != "*" else Kind.NUMBER
+        kinds = [
+            kind for arg in args if (kind := self._kind_of(arg)) and kind is not InputKind.BOOL
+        ]
+        shared = kinds[0] if kinds and name != "*" else InputKind.NUMBER
         for arg in args:
             self.expect(arg, shared)
 
@@ -146,14 +153,14 @@ class _Inference:
                 self.nullable.add(item.name)
         elif not isinstance(item, Const):
             # `"x" in name` may search a text, so it says nothing.
-            self.expect(collection, Kind.LIST)
+            self.expect(collection, InputKind.LIST)
 
-    def _kind_of(self, node: Node) -> Kind | None:
+    def _kind_of(self, node: Node) -> InputKind | None:
         if isinstance(node, Const):
-            return Kind.STR if isinstance(node.value, str) else _OF_VALUE.get(type(node.value))
+            return InputKind.STR if isinstance(node.value, str) else _OF_VALUE.get(type(node.value))
         if not isinstance(node, Op):
             return self.kinds.get(node.name) if isinstance(node, Input) else None
         if node.name in ("+", "-", "&", "|", "slice"):
             kind = self._kind_of(node.args[0])
-            return Kind.NUMBER if kind in NUMERIC else kind
+            return InputKind.NUMBER if kind in NUMERIC else kind
         return _RESULTS.get(node.name)

@@ -11,7 +11,7 @@ from errorkb.checks.errors import BudgetError, UnusableInputError
 from errorkb.checks.evaluate.interpreter import Budget
 from errorkb.checks.expression.operations import MAX_LENGTH
 from errorkb.checks.expression.tree import Symbol
-from errorkb.checks.model import COLLECTIONS, NUMERIC, Kind, Variable
+from errorkb.checks.model import COLLECTIONS, NUMERIC, InputKind, Variable
 from errorkb.text import shorten, storable
 
 _MAX_NESTING = 20
@@ -21,14 +21,14 @@ _WRAPPED = re.compile(r"(torch\.Size|o?dict_keys|frozenset|set)\((.*)\)", re.DOT
 # How a list of dtypes prints: [torch.float16, torch.bfloat16].
 _NAMED_ITEMS = re.compile(r"[\[({]((?:[A-Za-z_]\w*+(?:\.\w++)++,? ?)++)[\])}]")
 _WANTED = {
-    Kind.INT: "a whole number",
-    Kind.SIZE: "a whole number, 0 or more",
-    Kind.FLOAT: "a number",
-    Kind.NUMBER: "a number",
-    Kind.BOOL: "true or false",
-    Kind.STR: "text",
-    Kind.DICT: 'an object such as {"key": 1}',
-    Kind.ANY: "plain data",
+    InputKind.INT: "a whole number",
+    InputKind.SIZE: "a whole number, 0 or more",
+    InputKind.FLOAT: "a number",
+    InputKind.NUMBER: "a number",
+    InputKind.BOOL: "true or false",
+    InputKind.STR: "text",
+    InputKind.DICT: 'an object such as {"key": 1}',
+    InputKind.ANY: "plain data",
 }
 
 
@@ -71,7 +71,7 @@ def _is_plain(value: object, nesting: int = 0) -> bool:
 
 def from_text(variable: Variable, text: str) -> Any:
     value = read_literal(text)
-    if variable.kind is Kind.STR and not isinstance(value, str):
+    if variable.kind is InputKind.STR and not isinstance(value, str):
         return None if value is None and variable.nullable else text
     if variable.kind in COLLECTIONS and value is text:
         raise _unusable(variable, text)
@@ -89,7 +89,7 @@ def as_text(value: object) -> str:
 def conform(variable: Variable, value: Any) -> Any:
     """The value as the input's type needs it. JSON has no tuples, sets, NaN or huge integers."""
     kind = variable.kind
-    if isinstance(value, str) and (kind in NUMERIC or kind is Kind.BOOL):
+    if isinstance(value, str) and (kind in NUMERIC or kind is InputKind.BOOL):
         value = read_literal(value)
     if value is None and variable.nullable:
         return None
@@ -97,10 +97,10 @@ def conform(variable: Variable, value: Any) -> Any:
         raise _unusable(variable, value)
     try:
         Budget().weigh(value)
-        if kind in (Kind.INT, Kind.SIZE) and isinstance(value, float):
+        if kind in (InputKind.INT, InputKind.SIZE) and isinstance(value, float):
             return int(value)
-        if isinstance(value, list) and kind in (Kind.TUPLE, Kind.SET):
-            return tuple(value) if kind is Kind.TUPLE else set(value)
+        if isinstance(value, list) and kind in (InputKind.TUPLE, InputKind.SET):
+            return tuple(value) if kind is InputKind.TUPLE else set(value)
     except BudgetError as error:
         raise UnusableInputError(f"{variable.name} is too large: {error}", variable.name) from None
     except TypeError:
@@ -108,21 +108,21 @@ def conform(variable: Variable, value: Any) -> Any:
     return value
 
 
-def _fits(kind: Kind | None, value: Any) -> bool:
-    if kind in (Kind.INT, Kind.SIZE):
+def _fits(kind: InputKind | None, value: Any) -> bool:
+    if kind in (InputKind.INT, InputKind.SIZE):
         is_whole = isinstance(value, int) or (isinstance(value, float) and value.is_integer())
-        return is_whole and (kind is Kind.INT or value >= 0)
+        return is_whole and (kind is InputKind.INT or value >= 0)
     if kind in NUMERIC:
         return isinstance(value, int | float)
-    if kind in (Kind.STR, Kind.DICT):
-        return isinstance(value, str if kind is Kind.STR else dict)
-    if kind is Kind.BOOL:
+    if kind in (InputKind.STR, InputKind.DICT):
+        return isinstance(value, str if kind is InputKind.STR else dict)
+    if kind is InputKind.BOOL:
         return not isinstance(value, str)
     return kind not in COLLECTIONS or isinstance(value, Collection)
 
 
 def _unusable(variable: Variable, value: object) -> UnusableInputError:
-    wanted = _WANTED.get(variable.kind or Kind.ANY, "a list such as [1, 2]")
+    wanted = _WANTED.get(variable.kind or InputKind.ANY, "a list such as [1, 2]")
     found = brief(value) if _is_plain(value) else "something else"
     return UnusableInputError(f"{variable.name} must be {wanted}, not {found}", variable.name)
 

@@ -11,7 +11,7 @@ from errorkb.checks.evaluate.interpreter import NO_VALUE, Budget, Interpreter, M
 from errorkb.checks.evaluate.values import conform, json_safe
 from errorkb.checks.explain.solver import Solver
 from errorkb.checks.expression.tree import Const, Node, Op, input_names, joined, walk
-from errorkb.checks.model import COLLECTIONS, Check, Kind, Role, Variable
+from errorkb.checks.model import COLLECTIONS, Check, InputKind, Role, Variable
 from errorkb.checks.results import Examples
 
 _STEPS = 60_000
@@ -22,15 +22,15 @@ _LISTS: list[Any] = [[1, 2], [], [1], [2, 1], [1, 1], [1, 2, 3, 4], [0], [-1], [
 _LISTS += [[[1, 2]], [[]], [0.5], [1, None]]
 _TEXTS: list[Any] = ["other", "", "1", "a b", "A"]
 _DICTS: list[Any] = [{"a": 1}, {}, {"a": -1}, {"a": "b"}, {"a": None}]
-POOLS: dict[Kind | None, list[Any]] = {
-    **dict.fromkeys((Kind.INT, Kind.SIZE), _NUMBERS),
-    **dict.fromkeys((Kind.LIST, Kind.TUPLE, Kind.SET), _LISTS),
-    Kind.NUMBER: [*_NUMBERS, 0.5],
-    Kind.FLOAT: [0.5, 1.0, 2.0, 0.0, -1.0, 100.0, "nan", "inf"],
-    Kind.BOOL: [True, False],
-    Kind.STR: _TEXTS,
-    Kind.DICT: _DICTS,
-    Kind.ANY: [*_NUMBERS, *_TEXTS, True, False, 0.5, *_LISTS, *_DICTS, None],
+POOLS: dict[InputKind | None, list[Any]] = {
+    **dict.fromkeys((InputKind.INT, InputKind.SIZE), _NUMBERS),
+    **dict.fromkeys((InputKind.LIST, InputKind.TUPLE, InputKind.SET), _LISTS),
+    InputKind.NUMBER: [*_NUMBERS, 0.5],
+    InputKind.FLOAT: [0.5, 1.0, 2.0, 0.0, -1.0, 100.0, "nan", "inf"],
+    InputKind.BOOL: [True, False],
+    InputKind.STR: _TEXTS,
+    InputKind.DICT: _DICTS,
+    InputKind.ANY: [*_NUMBERS, *_TEXTS, True, False, 0.5, *_LISTS, *_DICTS, None],
 }
 _BY_NAME = (
     (re.compile(r"(?:dtype|scalar_type)(?:\(\))?$"), ["float16", "float32"]),
@@ -76,7 +76,7 @@ class _Search:
         known = [setting.default, *setting.choices] if setting else []
         constants = self._constants
         pool: list[Any] = [value for value in known if value is not None]
-        if variable.kind in (Kind.ANY, Kind.STR):
+        if variable.kind in (InputKind.ANY, InputKind.STR):
             pool += (each for ending, likely in _BY_NAME if ending.search(name) for each in likely)
             pool += [] if name in self._check.guard_inputs else ["example"]
         pool += [*POOLS[variable.kind], None, *constants]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from errorkb.checks.explain.phrases import Phraser, code
 from errorkb.checks.expression.tree import Input, Node
-from errorkb.checks.model import Channel, Check, Kind, Policy, Setting, Variable
+from errorkb.checks.model import Channel, Check, InputKind, Policy, Setting, Variable
 
 _OPTION = re.compile(r"(?:--)?[A-Za-z_][\w.-]*")
 _PREDICATE = re.compile(
@@ -22,7 +22,7 @@ class Names:
         self._policy = policy
 
     def variable(self, name: str) -> Variable:
-        return self._variables.get(name) or Variable(name, Kind.ANY)
+        return self._variables.get(name) or Variable(name, InputKind.ANY)
 
     def settable(self, name: str) -> Setting | None:
         """Advice that renames an input to an option vouches that the user can set it."""
@@ -54,7 +54,7 @@ class Names:
 
     def _is_boolean(self, name: str) -> bool:
         """`if indexes:` tests truth too, but "is false" would be the wrong word for it."""
-        return self._check.variable(name).kind is Kind.BOOL or bool(_PREDICATE.search(name))
+        return self._check.variable(name).kind is InputKind.BOOL or bool(_PREDICATE.search(name))
 
     def _short(self, name: str) -> str:
         setting = self.variable(name).setting

@@ -24,13 +24,13 @@ from errorkb.checks.expression.tree import (
     operations_in,
     walk,
 )
-from errorkb.checks.model import SETTING_VALUE, Check, Kind, Role, Variable
+from errorkb.checks.model import SETTING_VALUE, Check, InputKind, Role, Variable
 
 _COMPARED_CHARACTERS = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Fix:
+class PassingValue:
     value: Any
     # "at most" or "at least" where the value is the edge of a passing range.
     bound: str = ""
@@ -53,9 +53,9 @@ class Neighbours:
         )
         self._operations = {each.name for each in operations_in(self._site)}
 
-    def fixes(self) -> list[Fix]:
+    def fixes(self) -> list[PassingValue]:
         if isinstance(self._current, str):
-            return [Fix(value) for value in self._spellings()]
+            return [PassingValue(value) for value in self._spellings()]
         if isinstance(self._current, bool) or not isinstance(self._current, int | float):
             return []
         if isinstance(self._current, float) and not math.isfinite(self._current):
@@ -90,7 +90,7 @@ class Neighbours:
         edges = [each for each in self._boundaries(self._site) if type(each) in (int, float)]
         values = [each for each in edges + self._allowed_near(edges) if type(each) in (int, float)]
         written = {each.value for each in walk(self._site) if isinstance(each, Const)}
-        if isinstance(self._current, float) or self._variable.kind is Kind.FLOAT:
+        if isinstance(self._current, float) or self._variable.kind is InputKind.FLOAT:
             values = self._floats(values)
         else:
             whole = [each for each in values if isinstance(each, int) or each in written]
@@ -125,13 +125,13 @@ class Neighbours:
         bits = self._current.bit_length()
         return [2 ** max(bits - 1, 0), 2**bits]
 
-    def _bounded(self, value: Any) -> Fix:
+    def _bounded(self, value: Any) -> PassingValue:
         step = 1 if isinstance(value, int) else max(abs(value), 1) * 1e-4
         step = step if value > self._current else -step
         is_edge = self._passes(value + step) and not self._passes(value - step)
         if is_edge and self._operations & ORDERINGS and not self._operations & REMAINDERS:
-            return Fix(value, "at least" if step > 0 else "at most")
-        return Fix(value)
+            return PassingValue(value, "at least" if step > 0 else "at most")
+        return PassingValue(value)
 
     def _passes(self, value: Any) -> bool:
         with suppress(UnusableInputError):

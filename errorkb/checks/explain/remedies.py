@@ -13,7 +13,7 @@ from errorkb.checks.errors import BudgetError
 from errorkb.checks.evaluate.interpreter import NO_VALUE, Budget, Interpreter, Values
 from errorkb.checks.evaluate.values import brief
 from errorkb.checks.explain.input_names import Names, how_to_set
-from errorkb.checks.explain.nearest import Fix, Neighbours, weighed
+from errorkb.checks.explain.nearest import Neighbours, PassingValue, weighed
 from errorkb.checks.explain.phrases import code, listing
 from errorkb.checks.expression.tree import (
     REMAINDERS,
@@ -74,9 +74,9 @@ def find_remedies(
 
 
 def _suggestions(
-    name: str, current: object, setting: Setting, fixes: list[Fix]
+    name: str, current: object, setting: Setting, fixes: list[PassingValue]
 ) -> list[Suggestion]:
-    def suggestion(fix: Fix, wording: str) -> Suggestion:
+    def suggestion(fix: PassingValue, wording: str) -> Suggestion:
         text = f"Set {how_to_set(setting)} to {wording}. {_assurance(setting)}"
         return Suggestion(name, fix.value, text, setting.needs_restart)
 
@@ -98,7 +98,7 @@ def _assurance(setting: Setting) -> str:
     return assurance + (", and needs a restart." if setting.needs_restart else ".")
 
 
-def _hints(check: Check, name: str, names: Names, fixes: list[Fix]) -> list[str]:
+def _hints(check: Check, name: str, names: Names, fixes: list[PassingValue]) -> list[str]:
     """What the requirement leaves the reader to work out: a near spelling, or a parallel size."""
     if isinstance(fixes[0].value, str):
         if not fixes[1:]:

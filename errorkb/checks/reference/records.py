@@ -7,7 +7,7 @@ from typing import Any
 from errorkb.checks.errors import UnusableInputError
 from errorkb.checks.expression.operations import MAX_LENGTH
 from errorkb.checks.expression.tree import Const, op
-from errorkb.checks.model import SETTING_VALUE, Channel, Kind, Setting, Variable
+from errorkb.checks.model import SETTING_VALUE, Channel, InputKind, Setting, Variable
 from errorkb.checks.reference import acceptance, ngram_result, speculation
 from errorkb.checks.reference.routine import Error, Reference, Routine, Warn
 
@@ -39,7 +39,7 @@ _ACCEPTANCE = Routine(
     (
         Variable(
             "n",
-            Kind.INT,
+            InputKind.INT,
             setting=_speculative(
                 "num_speculative_tokens",
                 doc="How many draft tokens are proposed at each step.",
@@ -47,8 +47,10 @@ _ACCEPTANCE = Routine(
                 checked_elsewhere=True,
             ),
         ),
-        Variable("rates", Kind.LIST, True, setting=_speculative("synthetic_acceptance_rates")),
-        Variable("length", Kind.FLOAT, True, setting=_speculative("synthetic_acceptance_length")),
+        Variable("rates", InputKind.LIST, True, setting=_speculative("synthetic_acceptance_rates")),
+        Variable(
+            "length", InputKind.FLOAT, True, setting=_speculative("synthetic_acceptance_length")
+        ),
     ),
     defaults={"rates": None, "length": None},
     passing={"n": 5, "length": 6.0},
@@ -93,9 +95,9 @@ _SPECULATION = Routine(
     speculation,
     lambda inputs, warn: speculation.prepare_speculation(**inputs, warn=warn),
     (
-        Variable("params", Kind.DICT),
-        Variable("num_api_spec_tokens", Kind.INT),
-        Variable("spec_kwargs", Kind.DICT),
+        Variable("params", InputKind.DICT),
+        Variable("num_api_spec_tokens", InputKind.INT),
+        Variable("spec_kwargs", InputKind.DICT),
     ),
     defaults={"spec_kwargs": {}},
     passing={"params": {"stop": "\n"}, "num_api_spec_tokens": 64},
@@ -140,10 +142,10 @@ _NGRAM_RESULT = Routine(
         inputs[_TOKEN_ROOM], inputs[_TOKENS], inputs[_MASK_ROOM], inputs[_MASK]
     ),
     (
-        Variable(_TOKEN_ROOM, Kind.SIZE, setting=Setting(Channel.PARAMETER, _TOKEN_ROOM)),
-        Variable(_TOKENS, Kind.SIZE),
-        Variable(_MASK_ROOM, Kind.SIZE, setting=Setting(Channel.PARAMETER, _MASK_ROOM)),
-        Variable(_MASK, Kind.SIZE),
+        Variable(_TOKEN_ROOM, InputKind.SIZE, setting=Setting(Channel.PARAMETER, _TOKEN_ROOM)),
+        Variable(_TOKENS, InputKind.SIZE),
+        Variable(_MASK_ROOM, InputKind.SIZE, setting=Setting(Channel.PARAMETER, _MASK_ROOM)),
+        Variable(_MASK, InputKind.SIZE),
     ),
     defaults={_MASK_ROOM: 0, _MASK: 0},
     passing={_TOKEN_ROOM: 12, _TOKENS: 12},

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from errorkb.checks.expression.tree import Node, Scalar
-from errorkb.checks.model import Kind
+from errorkb.checks.model import InputKind
 from errorkb.portable import Portable
 
 
-class Origin(NamedTuple):
+class ValueOrigin(NamedTuple):
     """Where a value is read from, as far as its own file can tell."""
 
     # "attribute", "parameter" or "environment".
@@ -21,7 +21,7 @@ class Origin(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class FieldFact(Portable):
-    kind: Kind | None = None
+    kind: InputKind | None = None
     nullable: bool = False
     classes: tuple[str, ...] = ()
     doc: str = ""
@@ -46,7 +46,7 @@ class ClassFact(Portable):
     is_record: bool
     fields: dict[str, FieldFact] = field(default_factory=dict)
     # Attributes that `__init__` only copies from somewhere.
-    copies: dict[str, Origin] = field(default_factory=dict)
+    copies: dict[str, ValueOrigin] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

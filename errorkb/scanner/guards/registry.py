@@ -14,7 +14,7 @@ from errorkb.scanner.guards.facts import (
     ExportFact,
     FieldFact,
     FlagFact,
-    Origin,
+    ValueOrigin,
 )
 
 _REQUEST_RECORD = re.compile(".*" + any_of(WordKind.REQUEST_CLASSES))
@@ -54,7 +54,7 @@ class Registry:
         fields = (name for each in owners for name in each.fields if self._setting(each, name))
         return tuple(sorted({*self._options, *fields}))
 
-    def trace(self, origin: Origin, path: str, hops: int = 0) -> Traced:
+    def trace(self, origin: ValueOrigin, path: str, hops: int = 0) -> Traced:
         name = origin.names[-1]
         if origin.kind == "environment":
             return Traced(Setting(Channel.ENVIRONMENT, name))
@@ -98,7 +98,7 @@ class Registry:
             if is_request:
                 self._in_requests.setdefault(name, owner)
 
-    def _holders(self, origin: Origin, path: str, hops: int) -> list[ClassFact]:
+    def _holders(self, origin: ValueOrigin, path: str, hops: int) -> list[ClassFact]:
         """The classes that may own the origin's last name: by annotation, or else by name."""
         root, *middle, name = origin.names if origin.names[1:] else ("", *origin.names)
         holders = [

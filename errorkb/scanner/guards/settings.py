@@ -9,7 +9,7 @@ from typing import Any
 from errorkb.checks import stored
 from errorkb.checks.expression.tree import Input, Node, input_names, joined, rewrite, walk
 from errorkb.checks.model import SETTING_VALUE, Check, Role, Setting
-from errorkb.scanner.guards.facts import Origin
+from errorkb.scanner.guards.facts import ValueOrigin
 from errorkb.scanner.guards.registry import Registry, Traced
 from errorkb.scanner.site import ErrorSite, SiteKind
 
@@ -26,7 +26,7 @@ def link(
     trace = cache(registry.trace)
     traced = [
         {
-            name: _best(name, [trace(Origin(*origin), site.path) for origin in origins])
+            name: _best(name, [trace(ValueOrigin(*origin), site.path) for origin in origins])
             for name, origins in (site.check or {}).get("origins", {}).items()
         }
         for site in sites

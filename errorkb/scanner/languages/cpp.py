@@ -11,20 +11,21 @@ from tree_sitter import Node
 
 from errorkb.patterns import Hole, Template
 from errorkb.scanner.guards import c as guards
-from errorkb.scanner.languages import conventions, formats, preprocessor
-from errorkb.scanner.languages.cpp_macros import known_report
-from errorkb.scanner.languages.expressions import (
+from errorkb.scanner.languages import preprocessor
+from errorkb.scanner.languages.common import conventions, formats
+from errorkb.scanner.languages.common.expressions import (
     Among,
-    Binding,
+    Assignment,
     Call,
     Concat,
+    ErrorReport,
     Expression,
     Format,
-    Report,
 )
-from errorkb.scanner.languages.reporter import Reporter
-from errorkb.scanner.languages.strings import unescape
-from errorkb.scanner.languages.tree import children, field, kinds
+from errorkb.scanner.languages.common.reporter import Reporter
+from errorkb.scanner.languages.common.strings import unescape
+from errorkb.scanner.languages.common.tree import children, field, kinds
+from errorkb.scanner.languages.cpp_macros import known_report
 from errorkb.scanner.site import SiteKind
 from errorkb.vocabulary import Severity
 
@@ -70,7 +71,7 @@ class Cpp(Reporter):
     def mask(self, source: bytes) -> bytes:
         return preprocessor.mask_extensions(source)
 
-    def check(self, report: Report, template: Template) -> tuple[dict[str, Any] | None, str]:
+    def check(self, report: ErrorReport, template: Template) -> tuple[dict[str, Any] | None, str]:
         if report.kind is SiteKind.DEFINITION:
             return None, "the message is defined here and raised elsewhere"
         if report.kind is SiteKind.ASSERT and report.condition is None:
@@ -137,18 +138,18 @@ class Cpp(Reporter):
     def class_name(self, call: Call) -> str:
         return call.callee.removeprefix("::").partition("<")[0]
 
-    def bindings(self, node: Node) -> Iterator[Binding]:
+    def bindings(self, node: Node) -> Iterator[Assignment]:
         if node.type == "expression_statement":
             stream, *written = self._stream(node) or [node]
             if written and stream.type in self.references:
-                yield Binding(self.brief(stream), node, Concat(written), appends=True)
+                yield Assignment(self.brief(stream), node, Concat(written), appends=True)
         elif node.type in self.declarations:
             for declarator in node.children_by_field_name("declarator"):
                 yield from self._declared(node, declarator)
         else:
             yield from super().bindings(node)
 
-    def _declared(self, node: Node, declarator: Node) -> Iterator[Binding]:
+    def _declared(self, node: Node, declarator: Node) -> Iterator[Assignment]:
         value = field(declarator, "value") or field(node, "default_value")
         while inner := field(declarator, "declarator"):
             declarator = inner
@@ -156,15 +157,15 @@ class Cpp(Reporter):
             value = value.named_child(0) if value.named_child_count == 1 else value
         name = self.brief(declarator).lstrip("& ")
         is_empty = node.type == "declaration" and _TEXT_TYPE.search(self.brief(field(node, "type")))
-        yield Binding(name, node, value or ("" if is_empty else Hole(name)), declares=True)
+        yield Assignment(name, node, value or ("" if is_empty else Hole(name)), declares=True)
 
-    def appended(self, call: Call) -> Binding | None:
+    def appended(self, call: Call) -> Assignment | None:
         """`snprintf(buffer, size, ...)` gives a buffer its text."""
         skipped = {"sprintf": 1, "snprintf": 2, "PyOS_snprintf": 2}.get(call.name)
         if skipped and len(call.arguments) > skipped:
             text, *values = call.arguments[skipped:]
             target = self.brief(call.arguments[0])
-            return Binding(target, call.node, Format(text, formats.printf, values))
+            return Assignment(target, call.node, Format(text, formats.printf, values))
         return super().appended(call)
 
     def _stream(self, statement: Node) -> list[Node]:
@@ -172,21 +173,23 @@ class Cpp(Reporter):
         chain = statement.named_child(0) if statement.named_child_count else None
         return self.operands(chain) if chain and self.operator(chain) == "<<" else []
 
-    def report(self, node: Node) -> Report | None:
+    def report(self, node: Node) -> ErrorReport | None:
         if node.type == "static_assert_declaration":
             message, condition = field(node, "message") or "", field(node, "condition")
-            return Report(node, SiteKind.ASSERT, message, "static_assert", condition=condition)
+            return ErrorReport(node, SiteKind.ASSERT, message, "static_assert", condition=condition)
         if node.type != "expression_statement":
             return super().report(node)
         stream, *written = self._stream(node) or [node]
         name = self.brief(stream).removeprefix("std::") if written else ""
         if name == "cerr" or (name == "cout" and self.complains(written)):
-            return conventions.logged(Report(node, SiteKind.LOG, Concat(written)), Severity.ERROR)
+            return conventions.logged(
+                ErrorReport(node, SiteKind.LOG, Concat(written)), Severity.ERROR
+            )
         call = self.call(stream)
         report = call and known_report(self, call, written)
         return replace(report, arguments=call.arguments) if call and report else None
 
-    def report_call(self, call: Call) -> Report | None:
+    def report_call(self, call: Call) -> ErrorReport | None:
         if call.node.type == "field_initializer":
             return self._initialised(call)
         if self._calls_handler(call):
@@ -203,7 +206,7 @@ class Cpp(Reporter):
         is_plain = conventions.words(call.name).endswith(("check", "assert", "enforce", "ensure"))
         return is_plain and self.operator(call.arguments[0]) in _COMPARING
 
-    def _initialised(self, call: Call) -> Report | None:
+    def _initialised(self, call: Call) -> ErrorReport | None:
         """`Oops(int n) : std::runtime_error("...")`"""
         name = self.error_class_of(call.node)
         if name and (
@@ -219,7 +222,7 @@ class Cpp(Reporter):
         function = next(self.enclosing(call.node, self.ifs), None) and self.function_of(call.node)
         return bool(function and call.callee in self.parameters(function))
 
-    def thrown(self, statement: Node, operand: Node) -> Report:
+    def thrown(self, statement: Node, operand: Node) -> ErrorReport:
         error, *written = self._stream(statement) or [operand]
         report = super().thrown(statement, error)
         call = self.call(error)

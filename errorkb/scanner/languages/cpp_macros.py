@@ -9,8 +9,15 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from errorkb.patterns import Hole
-from errorkb.scanner.languages import conventions, formats
-from errorkb.scanner.languages.expressions import Among, Call, Concat, Expression, Format, Report
+from errorkb.scanner.languages.common import conventions, formats
+from errorkb.scanner.languages.common.expressions import (
+    Among,
+    Call,
+    Concat,
+    ErrorReport,
+    Expression,
+    Format,
+)
 from errorkb.scanner.site import SiteKind
 from errorkb.vocabulary import ErrorType, Severity
 
@@ -45,7 +52,7 @@ _UNEXPLAINED = (
 )
 
 
-def known_report(syntax: "Cpp", call: Call, streamed: Sequence[Node]) -> Report | None:
+def known_report(syntax: "Cpp", call: Call, streamed: Sequence[Node]) -> ErrorReport | None:
     """`streamed` is what follows the call: `CHECK(x) << "a" << b`."""
     if not call.arguments:
         return None
@@ -54,11 +61,11 @@ def known_report(syntax: "Cpp", call: Call, streamed: Sequence[Node]) -> Report 
     return _python_error(syntax, call) or _printed(syntax, call, streamed)
 
 
-def _assertion(syntax: "Cpp", call: Call, streamed: Sequence[Node]) -> Report | None:
+def _assertion(syntax: "Cpp", call: Call, streamed: Sequence[Node]) -> ErrorReport | None:
     if "STATIC" in call.name or "BUILD" in call.name:
         return None
     condition, *rest = call.arguments
-    report = Report(call.node, SiteKind.ASSERT, "", certain=True, arguments=call.arguments)
+    report = ErrorReport(call.node, SiteKind.ASSERT, "", certain=True, arguments=call.arguments)
     torch = _TORCH_CHECK.fullmatch(call.name)
     if torch or _TORCH_ASSERT.fullmatch(call.name):
         error_class = _TORCH_CLASSES.get(torch[1] if torch else "", "RuntimeError")
@@ -75,7 +82,9 @@ def _assertion(syntax: "Cpp", call: Call, streamed: Sequence[Node]) -> Report | 
     return _other_assertion(syntax, call, streamed, report)
 
 
-def _other_assertion(syntax: "Cpp", call: Call, streamed: Sequence[Node], report: Report) -> Report:
+def _other_assertion(
+    syntax: "Cpp", call: Call, streamed: Sequence[Node], report: ErrorReport
+) -> ErrorReport:
     first, *rest = call.arguments
     glog = _GLOG_CHECK.fullmatch(call.name)
     if glog or _ASSERTING.fullmatch(call.name):
@@ -113,10 +122,10 @@ def _glog_default(syntax: "Cpp", call: Call, comparison: str | None) -> Expressi
     return Concat([opening, left, " vs. ", right, ")"])
 
 
-def _python_error(syntax: "Cpp", call: Call) -> Report | None:
+def _python_error(syntax: "Cpp", call: Call) -> ErrorReport | None:
     """`PyErr_Format(PyExc_TypeError, ...)`, and any function that is given a class like it."""
     if call.name == "PySequence_Fast":
-        return Report(call.node, SiteKind.RAISE, call.arguments[-1], "TypeError")
+        return ErrorReport(call.node, SiteKind.RAISE, call.arguments[-1], "TypeError")
     first = syntax.brief(call.arguments[0])
     is_api = call.name.startswith(("PyErr_SetString", "PyErr_Format", "PyErr_Warn"))
     if not (is_api or first.startswith("PyExc_") or call.name == "C10_THROW_ERROR"):
@@ -127,7 +136,7 @@ def _python_error(syntax: "Cpp", call: Call) -> Report | None:
     if "Format" in call.name and rest:
         message = Format(rest[0], formats.printf, rest[1:])
     warns = "Warn" in call.name + first
-    return Report(
+    return ErrorReport(
         call.node,
         SiteKind.WARN if warns else SiteKind.RAISE,
         message,
@@ -136,9 +145,9 @@ def _python_error(syntax: "Cpp", call: Call) -> Report | None:
     )
 
 
-def _printed(syntax: "Cpp", call: Call, streamed: Sequence[Node]) -> Report | None:
+def _printed(syntax: "Cpp", call: Call, streamed: Sequence[Node]) -> ErrorReport | None:
     first, *rest = call.arguments
-    report = Report(call.node, SiteKind.RAISE, Concat(streamed or call.arguments))
+    report = ErrorReport(call.node, SiteKind.RAISE, Concat(streamed or call.arguments))
     if call.name == "fprintf" and syntax.brief(first) == "stderr" and rest:
         report = replace(report, message=Format(rest[0], formats.printf, rest[1:]))
         return conventions.logged(report, Severity.ERROR)

@@ -6,20 +6,20 @@ from dataclasses import replace
 import tree_sitter_c_sharp
 from tree_sitter import Node
 
-from errorkb.scanner.languages import formats
-from errorkb.scanner.languages.expressions import (
+from errorkb.scanner.languages.common import formats
+from errorkb.scanner.languages.common.expressions import (
+    Alternatives,
     Among,
-    Binding,
+    Assignment,
     Call,
-    Choice,
     Concat,
+    ErrorReport,
     Expression,
     Format,
-    Report,
 )
-from errorkb.scanner.languages.reporter import Reporter
-from errorkb.scanner.languages.strings import dedent
-from errorkb.scanner.languages.tree import children, field, kinds, last_name
+from errorkb.scanner.languages.common.reporter import Reporter
+from errorkb.scanner.languages.common.strings import dedent
+from errorkb.scanner.languages.common.tree import children, field, kinds, last_name
 
 # Given one string, these take it for a name.
 _TAKE_A_NAME = kinds("ArgumentNullException ArgumentOutOfRangeException ObjectDisposedException")
@@ -68,7 +68,7 @@ class CSharp(Reporter):
 
     def read(self, node: Node) -> Expression | None:
         if node.type == "switch_expression":
-            return Choice(children(node)[1:])
+            return Alternatives(children(node)[1:])
         return "\n" if self.brief(node, 24) == "Environment.NewLine" else super().read(node)
 
     def read_call(self, call: Call) -> Expression | None:
@@ -98,7 +98,7 @@ class CSharp(Reporter):
         given = next((each for each in node.children if each.type == "argument_list"), None)
         return [value for argument in children(given) for value in children(argument)[-1:]]
 
-    def bindings(self, node: Node) -> Iterator[Binding]:
+    def bindings(self, node: Node) -> Iterator[Assignment]:
         if node.type == "variable_declarator" and (name := field(node, "name")):
             yield from self.bind(node, name, next(reversed(children(node)[1:]), None))
         else:
@@ -107,13 +107,13 @@ class CSharp(Reporter):
     def calls_super(self, call: Call) -> bool:
         return call.callee == "base"
 
-    def built(self, call: Call, error_class: str = "") -> Report:
+    def built(self, call: Call, error_class: str = "") -> ErrorReport:
         report = super().built(call, error_class)
         return (
             replace(report, message=Among(call.arguments)) if call.name in _TAKE_A_NAME else report
         )
 
-    def report_call(self, call: Call) -> Report | None:
+    def report_call(self, call: Call) -> ErrorReport | None:
         if call.callee.startswith("Console.Error.Write"):
             return self.guess_as(call, "logError")
         return super().report_call(call)

@@ -7,18 +7,18 @@ from dataclasses import replace
 import tree_sitter_go
 from tree_sitter import Node
 
-from errorkb.scanner.languages import conventions, formats
-from errorkb.scanner.languages.expressions import (
+from errorkb.scanner.languages.common import conventions, formats
+from errorkb.scanner.languages.common.expressions import (
     Among,
-    Binding,
+    Assignment,
     Call,
     Concat,
+    ErrorReport,
     Expression,
     Format,
-    Report,
 )
-from errorkb.scanner.languages.reporter import Reporter
-from errorkb.scanner.languages.tree import children, field, kinds, last_name
+from errorkb.scanner.languages.common.reporter import Reporter
+from errorkb.scanner.languages.common.tree import children, field, kinds, last_name
 from errorkb.scanner.site import SiteKind
 from errorkb.vocabulary import Severity
 
@@ -80,7 +80,7 @@ class Go(Reporter):
     def arguments(self, node: Node) -> list[Node]:
         return children(field(node, "arguments", "body"))
 
-    def bindings(self, node: Node) -> Iterator[Binding]:
+    def bindings(self, node: Node) -> Iterator[Assignment]:
         targets = children(field(node, "left")) or self._names(node)
         values = children(field(node, "right", "value"))
         for position, target in enumerate(targets):
@@ -90,9 +90,9 @@ class Go(Reporter):
                 value = values[position] if len(values) == len(targets) else None
                 yield from self.bind(node, target, value)
 
-    def report_call(self, call: Call) -> Report | None:
+    def report_call(self, call: Call) -> ErrorReport | None:
         if call.arguments and (message := self._error_text(call)):
-            return Report(call.node, SiteKind.RETURN, message)
+            return ErrorReport(call.node, SiteKind.RETURN, message)
         if call.name.startswith("Fprint") and self.brief(call.node, 30).count("os.Stderr"):
             return self._to_stderr(call, call.arguments[1:])
         report = super().report_call(call)
@@ -100,9 +100,9 @@ class Go(Reporter):
             return replace(report, message=Among(call.arguments, least_words=1))
         return report
 
-    def _to_stderr(self, call: Call, arguments: Sequence[Node]) -> Report:
+    def _to_stderr(self, call: Call, arguments: Sequence[Node]) -> ErrorReport:
         message = Among(arguments, separator=" " if call.name.endswith("ln") else "")
-        return conventions.logged(Report(call.node, SiteKind.LOG, message), Severity.ERROR)
+        return conventions.logged(ErrorReport(call.node, SiteKind.LOG, message), Severity.ERROR)
 
     def _error_text(self, call: Call) -> Expression | None:
         first, *rest = call.arguments

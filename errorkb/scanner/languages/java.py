@@ -5,11 +5,17 @@ import re
 import tree_sitter_java
 from tree_sitter import Node
 
-from errorkb.scanner.languages import formats
-from errorkb.scanner.languages.expressions import Call, Concat, Expression, Format, Report
-from errorkb.scanner.languages.reporter import Reporter
-from errorkb.scanner.languages.strings import dedent
-from errorkb.scanner.languages.tree import children, field, kinds
+from errorkb.scanner.languages.common import formats
+from errorkb.scanner.languages.common.expressions import (
+    Call,
+    Concat,
+    ErrorReport,
+    Expression,
+    Format,
+)
+from errorkb.scanner.languages.common.reporter import Reporter
+from errorkb.scanner.languages.common.strings import dedent
+from errorkb.scanner.languages.common.tree import children, field, kinds
 from errorkb.scanner.site import SiteKind
 
 # Their names say nothing of errors, but each throws with its last argument as the message.
@@ -53,17 +59,17 @@ class Java(Reporter):
             return Concat([each for each in call.arguments if "integer" not in each.type])
         return super().read_call(call)
 
-    def report(self, node: Node) -> Report | None:
+    def report(self, node: Node) -> ErrorReport | None:
         if node.type != "assert_statement":
             return super().report(node)
         message = Concat(children(node)[1:])
-        return Report(node, SiteKind.ASSERT, message, "AssertionError", certain=True)
+        return ErrorReport(node, SiteKind.ASSERT, message, "AssertionError", certain=True)
 
-    def report_call(self, call: Call) -> Report | None:
+    def report_call(self, call: Call) -> ErrorReport | None:
         if _PRECONDITIONS.fullmatch(call.callee):
             return self.guess_as(call, "assert")
         if call.name == "requireNonNull":
-            return Report(
+            return ErrorReport(
                 call.node, SiteKind.ASSERT, Concat(call.arguments[1:]), "NullPointerException"
             )
         if call.callee.startswith("System.err.print"):

@@ -8,18 +8,18 @@ import tree_sitter_javascript
 import tree_sitter_typescript
 from tree_sitter import Node
 
-from errorkb.scanner.languages import conventions, formats
-from errorkb.scanner.languages.expressions import (
+from errorkb.scanner.languages.common import conventions, formats
+from errorkb.scanner.languages.common.expressions import (
     Among,
-    Binding,
+    Assignment,
     Call,
     Concat,
+    ErrorReport,
     Expression,
     Format,
-    Report,
 )
-from errorkb.scanner.languages.reporter import Reporter
-from errorkb.scanner.languages.tree import children, field, kinds, last_name
+from errorkb.scanner.languages.common.reporter import Reporter
+from errorkb.scanner.languages.common.tree import children, field, kinds, last_name
 
 _BUILT_IN = re.compile(r"(?:Type|Range|Syntax|Reference|Eval|URI)?Error")
 _CALLBACKS = kinds("callback cb done next")
@@ -121,7 +121,7 @@ class JavaScript(Reporter):
             return Concat([call.receiver, *call.arguments])
         return super().read_call(call)
 
-    def bindings(self, node: Node) -> Iterator[Binding]:
+    def bindings(self, node: Node) -> Iterator[Assignment]:
         if node.type == "pair":
             yield from self._property(node)
             return
@@ -132,7 +132,7 @@ class JavaScript(Reporter):
     def _is_var(self, declarator: Node) -> bool:
         return self.ancestors(declarator)[-1].type == "variable_declaration"
 
-    def _property(self, pair: Node) -> Iterator[Binding]:
+    def _property(self, pair: Node) -> Iterator[Assignment]:
         """The `b` of `const a = { b: "..." }` is bound as `a.b`."""
         value = field(pair, "value")
         if value is None or not (value.type in self.strings or self.operator(value)):
@@ -143,15 +143,15 @@ class JavaScript(Reporter):
                 names.append(self.brief(field(outer, "key", "name", "left")))
                 if outer.type != "pair":
                     break
-        yield Binding(".".join(reversed(names)), pair, value)
+        yield Assignment(".".join(reversed(names)), pair, value)
 
-    def built(self, call: Call, error_class: str = "") -> Report:
+    def built(self, call: Call, error_class: str = "") -> ErrorReport:
         report = super().built(call, error_class)
         if _BUILT_IN.fullmatch(call.callee):
             return replace(report, message=Among(call.arguments[:1], least_words=1))
         return report
 
-    def report_call(self, call: Call) -> Report | None:
+    def report_call(self, call: Call) -> ErrorReport | None:
         parent = last_name(self.brief(call.receiver)) if call.name == "call" else ""
         if conventions.is_error_class(parent):
             # `BaseError.call(this, "...")` is `super` in older code.

@@ -7,11 +7,18 @@ from dataclasses import replace
 import tree_sitter_php
 from tree_sitter import Node
 
-from errorkb.scanner.languages import formats
-from errorkb.scanner.languages.expressions import Binding, Call, Concat, Expression, Format, Report
-from errorkb.scanner.languages.reporter import Reporter
-from errorkb.scanner.languages.strings import dedent, unescape, unescape_single_quoted
-from errorkb.scanner.languages.tree import children, field, kinds
+from errorkb.scanner.languages.common import formats
+from errorkb.scanner.languages.common.expressions import (
+    Assignment,
+    Call,
+    Concat,
+    ErrorReport,
+    Expression,
+    Format,
+)
+from errorkb.scanner.languages.common.reporter import Reporter
+from errorkb.scanner.languages.common.strings import dedent, unescape, unescape_single_quoted
+from errorkb.scanner.languages.common.tree import children, field, kinds
 
 # Symfony Console's tags, which are never printed.
 _STYLE = re.compile(r"</?(?:error|warning|info|comment|question|highlight)>|</>|<[fb]g=[\w;=#]+>")
@@ -83,7 +90,7 @@ class Php(Reporter):
             return replace(call, name=self.error_class_of(call.node))
         return call
 
-    def bindings(self, node: Node) -> Iterator[Binding]:
+    def bindings(self, node: Node) -> Iterator[Assignment]:
         if node.type == "const_element" and (parts := children(node)):
             yield from self.bind(node, parts[0], parts[-1])
         else:
@@ -96,7 +103,7 @@ class Php(Reporter):
     def calls_super(self, call: Call) -> bool:
         return call.callee == "parent::__construct"
 
-    def report_call(self, call: Call) -> Report | None:
+    def report_call(self, call: Call) -> ErrorReport | None:
         if call.name == "error_log":
             return self.guess_as(call, "logError")
         if call.name == "trigger_error" and "E_USER_ERROR" not in map(self.brief, call.arguments):

@@ -8,19 +8,19 @@ from functools import cached_property
 import tree_sitter_ruby
 from tree_sitter import Node
 
-from errorkb.scanner.languages import formats
-from errorkb.scanner.languages.expressions import (
-    Binding,
+from errorkb.scanner.languages.common import formats
+from errorkb.scanner.languages.common.expressions import (
+    Alternatives,
+    Assignment,
     Call,
-    Choice,
     Concat,
+    ErrorReport,
     Expression,
     Format,
-    Report,
 )
-from errorkb.scanner.languages.reporter import Reporter
-from errorkb.scanner.languages.strings import dedent, unescape_single_quoted
-from errorkb.scanner.languages.tree import children, field, kinds
+from errorkb.scanner.languages.common.reporter import Reporter
+from errorkb.scanner.languages.common.strings import dedent, unescape_single_quoted
+from errorkb.scanner.languages.common.tree import children, field, kinds
 from errorkb.scanner.site import SiteKind
 
 _CONSTANTS = kinds("constant scope_resolution")
@@ -92,7 +92,7 @@ class Ruby(Reporter):
 
     def read(self, node: Node) -> Expression | None:
         if node.type in ("if", "unless", "elsif", "case"):
-            return Choice(
+            return Alternatives(
                 [arm for arm in children(node) if arm != field(node, "condition", "value")]
             )
         if node.type == "unary" and self.brief(node, 1) in "+-":
@@ -125,24 +125,24 @@ class Ruby(Reporter):
             return replace(call, name=self.brief(call.receiver), constructs=True)
         return call
 
-    def bindings(self, node: Node) -> Iterator[Binding]:
+    def bindings(self, node: Node) -> Iterator[Assignment]:
         if node.type != "binary" or self.operator(node) == "<<":
             yield from super().bindings(node)
 
-    def report_call(self, call: Call) -> Report | None:
+    def report_call(self, call: Call) -> ErrorReport | None:
         if call.callee in ("raise", "fail", "Kernel.raise") and call.arguments:
             return self._raised(call)
         if call.callee in ("$stderr.puts", "STDERR.puts"):
             return self.guess_as(call, "logError")
         return super().report_call(call)
 
-    def _raised(self, call: Call) -> Report:
+    def _raised(self, call: Call) -> ErrorReport:
         first, *rest = call.arguments
         if (first.type in _CONSTANTS and not self.brief(first).isupper()) or (
             rest and rest[0].type != "pair"
         ):
             name = self.brief(first) if first.type in _CONSTANTS else ""
-            return Report(call.node, SiteKind.RAISE, Concat(rest[:1]), name, certain=True)
+            return ErrorReport(call.node, SiteKind.RAISE, Concat(rest[:1]), name, certain=True)
         if (inner := self.call(first)) and (inner.constructs or self.factory_of(inner)):
             return self.thrown(call.node, first)
-        return Report(call.node, SiteKind.RAISE, first, "RuntimeError")
+        return ErrorReport(call.node, SiteKind.RAISE, first, "RuntimeError")

@@ -7,19 +7,19 @@ from functools import cached_property
 import tree_sitter_rust
 from tree_sitter import Node
 
-from errorkb.scanner.languages import conventions, formats
-from errorkb.scanner.languages.expressions import (
+from errorkb.scanner.languages.common import conventions, formats
+from errorkb.scanner.languages.common.expressions import (
+    Alternatives,
     Among,
     Call,
-    Choice,
     Concat,
+    ErrorReport,
     Expression,
     Format,
-    Report,
 )
-from errorkb.scanner.languages.reporter import Reporter
-from errorkb.scanner.languages.strings import unescape
-from errorkb.scanner.languages.tree import children, field, kinds, last_name
+from errorkb.scanner.languages.common.reporter import Reporter
+from errorkb.scanner.languages.common.strings import unescape
+from errorkb.scanner.languages.common.tree import children, field, kinds, last_name
 from errorkb.scanner.site import SiteKind
 from errorkb.vocabulary import ErrorType, Severity
 
@@ -113,9 +113,9 @@ class Rust(Reporter):
 
     def read(self, node: Node) -> Expression | None:
         if node.type == "if_expression":
-            return Choice(children(node)[1:])
+            return Alternatives(children(node)[1:])
         if node.type == "match_expression":
-            return Choice(children(field(node, "body")))
+            return Alternatives(children(field(node, "body")))
         if node.type == "expression_statement":
             return node.named_child(0)
         return super().read(node)
@@ -128,14 +128,14 @@ class Rust(Reporter):
         is_variant = call.name[:1].isupper() and self.factory_of(call)
         return replace(call, name=call.callee, constructs=True) if is_variant else call
 
-    def built(self, call: Call, error_class: str = "") -> Report:
+    def built(self, call: Call, error_class: str = "") -> ErrorReport:
         # Its fields are values for the variant's own message, unless one is a sentence.
         return replace(super().built(call, error_class), message=Among(call.arguments))
 
-    def report(self, node: Node) -> Report | None:
+    def report(self, node: Node) -> ErrorReport | None:
         return self._attribute(node) if node.type in self.statements else super().report(node)
 
-    def _attribute(self, attribute: Node) -> Report | None:
+    def _attribute(self, attribute: Node) -> ErrorReport | None:
         """thiserror's `#[error("...")]`."""
         item = _attributed(attribute)
         if not (item and _MESSAGE_ATTRIBUTE.match(self.brief(attribute))):
@@ -143,16 +143,16 @@ class Rust(Reporter):
         tokens = children(field(children(attribute)[0], "arguments"))
         text = next((token for token in tokens if token.type in self.strings), "")
         name = f"{self.qualified_name(item)}::{self.name_of(item)}".removeprefix("::")
-        return Report(attribute, SiteKind.DEFINITION, Format(text, formats.fields), name)
+        return ErrorReport(attribute, SiteKind.DEFINITION, Format(text, formats.fields), name)
 
-    def report_call(self, call: Call) -> Report | None:
+    def report_call(self, call: Call) -> ErrorReport | None:
         if call.name in _PANICS or call.name in ("expect", "expect_err"):
             return _panic(call, self._panic_text(call)) if call.arguments else None
         if call.name in _TAKES_TEXT:
-            return Report(call.node, SiteKind.RETURN, Among(call.arguments))
+            return ErrorReport(call.node, SiteKind.RETURN, Among(call.arguments))
         if call.name in ("write!", "writeln!", "write_str"):
             name = self.error_class_of(call.node)
-            report = Report(call.node, SiteKind.DEFINITION, self._formatted(call), name)
+            report = ErrorReport(call.node, SiteKind.DEFINITION, self._formatted(call), name)
             return report if name else None
         if call.name.endswith("!"):
             return self._macro(call)
@@ -163,15 +163,15 @@ class Rust(Reporter):
             return Concat([_PANICS[call.name], self._formatted(call)])
         return Among(call.arguments)
 
-    def _macro(self, call: Call) -> Report | None:
+    def _macro(self, call: Call) -> ErrorReport | None:
         if _ASSERTIONS.fullmatch(call.name) and call.arguments:
             compared = 2 if call.name.endswith(("_eq!", "_ne!")) else 1
             message = self._formatted(replace(call, arguments=call.arguments[compared:]))
             if len(call.arguments) == 1 and call.name != "ensure!":
                 message = f"assertion failed: {self.tokens(call.arguments[0])}"
-            report = Report(call.node, SiteKind.ASSERT, message, certain=True)
+            report = ErrorReport(call.node, SiteKind.ASSERT, message, certain=True)
             return report if call.name == "ensure!" else replace(report, error_type=ErrorType.PANIC)
-        report = Report(call.node, SiteKind.RETURN, self._formatted(call))
+        report = ErrorReport(call.node, SiteKind.RETURN, self._formatted(call))
         if call.name in ("anyhow!", "eyre!", "bail!"):
             return report
         if call.name.startswith("eprint"):
@@ -188,8 +188,8 @@ class Rust(Reporter):
         return ""
 
 
-def _panic(call: Call, message: Expression) -> Report:
-    return Report(
+def _panic(call: Call, message: Expression) -> ErrorReport:
+    return ErrorReport(
         call.node, SiteKind.EXIT, message, error_type=ErrorType.PANIC, severity=Severity.CRITICAL
     )
 

@@ -3,23 +3,23 @@
 from contextlib import closing
 
 from errorkb.scanner.python.conditions import Conditions
-from errorkb.scanner.python.finder import Finder
-from errorkb.scanner.python.lookup import Lookup
-from errorkb.scanner.python.modules import Package, ParsedModule
-from errorkb.scanner.python.parsing import parse
-from errorkb.scanner.python.repeats import without_repeats
+from errorkb.scanner.python.messages.wording import TemplateBuilder
+from errorkb.scanner.python.reports.finder import Finder
+from errorkb.scanner.python.reports.repeats import without_repeats
+from errorkb.scanner.python.resolve.lookup import Lookup
+from errorkb.scanner.python.resolve.modules import PackageModules, ParsedModule
 from errorkb.scanner.python.sites import sites_of
-from errorkb.scanner.python.wording import Wording
+from errorkb.scanner.python.syntax.parsing import parse
 from errorkb.scanner.site import FileScan
 
-__all__ = ["Package", "scan_module"]
+__all__ = ["PackageModules", "scan_module"]
 
 
-def scan_module(path: str, text: str, package: Package) -> FileScan:
+def scan_module(path: str, text: str, package: PackageModules) -> FileScan:
     """Raises SyntaxError for text that is not Python."""
     parsed = parse(path, text)
     with closing(ParsedModule(path, text, parsed.tree)) as module:
-        wording = Wording(Lookup(package))
+        wording = TemplateBuilder(Lookup(package))
         conditions = Conditions(module, wording, is_whole=parsed.is_whole)
         found = without_repeats(Finder(wording).found_in(module.root, nested=True))
         sites = tuple(site for each in found for site in sites_of(each, conditions))

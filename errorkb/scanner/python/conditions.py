@@ -7,13 +7,14 @@ from typing import Any
 
 from errorkb.patterns import Template
 from errorkb.scanner.guards.python import PythonGuards
-from errorkb.scanner.python import names, prose
-from errorkb.scanner.python.finder import Found
-from errorkb.scanner.python.lookup import Lookup
-from errorkb.scanner.python.modules import ParsedModule
-from errorkb.scanner.python.place import Place, Term
-from errorkb.scanner.python.spelling import last_name
-from errorkb.scanner.python.wording import Wording
+from errorkb.scanner.python.messages import prose
+from errorkb.scanner.python.messages.wording import TemplateBuilder
+from errorkb.scanner.python.reports import names
+from errorkb.scanner.python.reports.finder import Found
+from errorkb.scanner.python.resolve.lookup import Lookup
+from errorkb.scanner.python.resolve.modules import ParsedModule
+from errorkb.scanner.python.syntax.place import PlacedValue, Statement
+from errorkb.scanner.python.syntax.spelling import last_name
 from errorkb.scanner.site import SiteKind
 
 DEFINED_APART = "The message is defined here and raised somewhere else."
@@ -24,7 +25,7 @@ PARTLY_READ = "Part of this file is not Python, so the conditions in it are not 
 
 
 class Conditions:
-    def __init__(self, module: ParsedModule, wording: Wording, *, is_whole: bool) -> None:
+    def __init__(self, module: ParsedModule, wording: TemplateBuilder, *, is_whole: bool) -> None:
         self._wording = wording
         constant = cache(partial(_constant, module, wording.lookup))
         self._guards = PythonGuards(module.root.node, module.path, constant) if is_whole else None
@@ -46,7 +47,7 @@ class Conditions:
             ancestors += asserted
         return self._guards.derive(ancestors, template)
 
-    def _assignment(self, place: Place, template: Template) -> Place | None:
+    def _assignment(self, place: Statement, template: Template) -> Statement | None:
         """After `if message: raise Error(message)`, the real test is where the message was set."""
         match place.parent and place.parent.node:
             case ast.If(
@@ -55,8 +56,8 @@ class Conditions:
                 words = prose.word_pairs(template)
                 setters = [
                     value.place
-                    for value in self._wording.lookup.meanings(Term(name, place))
-                    if isinstance(value, Term) and _in_one_scope(value.place, place)
+                    for value in self._wording.lookup.meanings(PlacedValue(name, place))
+                    if isinstance(value, PlacedValue) and _in_one_scope(value.place, place)
                     for text in self._wording.text(value) or ()
                     if set() < prose.word_pairs(text) <= words
                 ]
@@ -64,7 +65,7 @@ class Conditions:
         return None
 
 
-def _in_one_scope(first: Place, second: Place) -> bool:
+def _in_one_scope(first: Statement, second: Statement) -> bool:
     return bool(first.scope and second.scope and first.scope.node is second.scope.node)
 
 
@@ -90,5 +91,5 @@ def _constant(module: ParsedModule, lookup: Lookup, name: str) -> ast.expr | Non
     for attribute in attributes:
         node = ast.Attribute(node, attribute)
     # A place outside every scope sees only the module's final names.
-    meanings = lookup.meanings(Term(node, Place(None, module)))
-    return meanings[0].node if len(meanings) == 1 and isinstance(meanings[0], Term) else None
+    meanings = lookup.meanings(PlacedValue(node, Statement(None, module)))
+    return meanings[0].node if len(meanings) == 1 and isinstance(meanings[0], PlacedValue) else None

@@ -7,11 +7,11 @@ from functools import lru_cache
 
 from errorkb.patterns import Template
 from errorkb.scanner.python.conditions import Conditions
-from errorkb.scanner.python.finder import Found
-from errorkb.scanner.python.place import SCOPES, Function, Place
-from errorkb.scanner.python.report import Report
-from errorkb.scanner.python.spelling import spell
-from errorkb.scanner.python.variants import MAX_LENGTH
+from errorkb.scanner.python.messages.variants import MAX_LENGTH
+from errorkb.scanner.python.reports.finder import Found
+from errorkb.scanner.python.reports.report import ReportedMessage
+from errorkb.scanner.python.syntax.place import SCOPES, Function, Statement
+from errorkb.scanner.python.syntax.spelling import spell
 from errorkb.scanner.site import ErrorSite, SiteKind
 from errorkb.text import shorten
 from errorkb.vocabulary import ErrorType
@@ -72,7 +72,7 @@ def _trimmed(template: Template) -> Template:
     return Template.of(parts)
 
 
-def _error_type(report: Report) -> ErrorType:
+def _error_type(report: ReportedMessage) -> ErrorType:
     if report.http_status:
         return ErrorType.HTTP
     if "Validation" in report.error_class:
@@ -84,7 +84,7 @@ def _error_type(report: Report) -> ErrorType:
     return ErrorType.EXCEPTION
 
 
-def _qualified_name(place: Place) -> str:
+def _qualified_name(place: Statement) -> str:
     scopes = [each for each in place.outwards() if each.scope and isinstance(each.node, SCOPES)]
     return ".".join(scope.node.name for scope in reversed(scopes))
 
@@ -101,7 +101,7 @@ def _first_paragraph(text: str) -> str:
     return shorten(_PARAGRAPH_END.split(text.strip(), maxsplit=1)[0], _DOCSTRING_LENGTH)
 
 
-def _wraps(place: Place, template: Template) -> bool:
+def _wraps(place: Statement, template: Template) -> bool:
     cause = getattr(place.node, "cause", None)
     if cause and not isinstance(cause, ast.Constant):
         return True

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from errorkb.errors import InputError
 from errorkb.patterns import Template
 from errorkb.scanner.languages import language_of, scan_text
-from errorkb.scanner.languages.messages import MAX_VARIANTS
+from errorkb.scanner.languages.common.messages import MAX_VARIANTS
 from tests.scanner.languages.support import SAMPLES
 
 every_sample = pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)

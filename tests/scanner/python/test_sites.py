@@ -1,10 +1,11 @@
 import pytest
 
 from errorkb.scanner import scan
-from errorkb.scanner.python import conditions, variants
-from errorkb.scanner.python.newer_syntax import restore_f_strings, rewritten
-from errorkb.scanner.python.parsing import parse_fragment
-from errorkb.scanner.python.spelling import spell
+from errorkb.scanner.python import conditions
+from errorkb.scanner.python.messages import variants
+from errorkb.scanner.python.syntax.newer_syntax import restore_f_strings, rewritten
+from errorkb.scanner.python.syntax.parsing import parse_fragment
+from errorkb.scanner.python.syntax.spelling import spell
 from tests.scanner.support import messages, write_files
 
 

@@ -4,8 +4,8 @@ import tree_sitter
 
 from errorkb.patterns import Template
 from errorkb.scanner.guards.assembly import TOO_LARGE, Derived, assemble, derive_conditions
-from errorkb.scanner.guards.c.expressions import SiteTranslator
-from errorkb.scanner.guards.c.route import Route
+from errorkb.scanner.guards.c.expressions import CTranslator
+from errorkb.scanner.guards.c.route import CRoute
 
 
 def derive(
@@ -13,8 +13,8 @@ def derive(
 ) -> Derived:
     """`condition` is what a CHECK macro asserts. Gives the stored check, or why there is none."""
     try:
-        route = Route(node, condition)
-        translator = SiteTranslator(route, template)
+        route = CRoute(node, condition)
+        translator = CTranslator(route, template)
         conditions = derive_conditions(route.passages, translator.test)
         if isinstance(conditions, str):
             return None, conditions

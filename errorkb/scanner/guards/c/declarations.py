@@ -8,8 +8,8 @@ from functools import lru_cache
 from tree_sitter import Node
 
 from errorkb.checks.expression.tree import Const
-from errorkb.checks.model import Kind
-from errorkb.scanner.guards.c.route import Route, parts, text
+from errorkb.checks.model import InputKind
+from errorkb.scanner.guards.c.route import CRoute, parts, text
 
 _MOST_FILE_STATEMENTS = 150
 _INTEGER = re.compile(r"(-?)(0[xX][\da-fA-F]{1,16}|0[bB][01]{1,64}|\d{1,22})[uUlLzZ]*")
@@ -36,14 +36,17 @@ class Declaration:
     value: Node | None = None
 
 
-def kind_of_type(name: str) -> Kind | None:
+def kind_of_type(name: str) -> InputKind | None:
     if _UNSIGNED.fullmatch(name):
-        return Kind.SIZE
+        return InputKind.SIZE
     if _SIGNED.fullmatch(name):
-        return Kind.INT
-    return {"float": Kind.FLOAT, "double": Kind.FLOAT, "bool": Kind.BOOL, "string": Kind.STR}.get(
-        name
-    )
+        return InputKind.INT
+    return {
+        "float": InputKind.FLOAT,
+        "double": InputKind.FLOAT,
+        "bool": InputKind.BOOL,
+        "string": InputKind.STR,
+    }.get(name)
 
 
 def literal(node: Node) -> Const | None:
@@ -64,7 +67,7 @@ def literal(node: Node) -> Const | None:
     return Const(float(number[1])) if number else None
 
 
-def declarations(route: Route) -> dict[str, Declaration]:
+def declarations(route: CRoute) -> dict[str, Declaration]:
     """A later declaration hides an earlier one of the same name."""
     found = dict(_file_constants(route.scope))
     declarator = route.scope.child_by_field_name("declarator")

@@ -20,11 +20,11 @@ from errorkb.checks.expression.tree import (
     operands,
     walk,
 )
-from errorkb.checks.model import Kind, Variable
+from errorkb.checks.model import InputKind, Variable
 from errorkb.patterns import Template
 from errorkb.scanner.guards.assembly import before, is_stale
 from errorkb.scanner.guards.c.declarations import Declaration, declarations, kind_of_type, literal
-from errorkb.scanner.guards.c.route import Route, Test, assigned_in, parts, text
+from errorkb.scanner.guards.c.route import CRoute, Test, assigned_in, parts, text
 
 _BINARY = {
     **{name: name for name in ("+", "-", "*", "<<", ">>", "&", "|", "^", *COMPARISONS)},
@@ -54,8 +54,8 @@ def _language() -> Language:
     return Language(tree_sitter_cpp.language())
 
 
-class SiteTranslator:
-    def __init__(self, route: Route, template: Template) -> None:
+class CTranslator:
+    def __init__(self, route: CRoute, template: Template) -> None:
         self._route = route
         self._holes = [hole.name for hole in template.holes]
         self._shown = {name for hole in self._holes for name in _REFERENCE.findall(hole)}
@@ -144,7 +144,7 @@ class SiteTranslator:
     def _converted(self, type_name: str, value: tree.Node) -> tree.Node:
         nodes = list(walk(value))
         kind = kind_of_type(type_name)
-        if kind in (Kind.FLOAT, Kind.BOOL):
+        if kind in (InputKind.FLOAT, InputKind.BOOL):
             return op(kind.value, value)
         if type_name in _UNSIGNED and not all(map(self._is_never_negative, nodes)):
             return op(_UNSIGNED[type_name], value)
@@ -152,14 +152,14 @@ class SiteTranslator:
 
     def _is_never_negative(self, node: tree.Node) -> bool:
         if isinstance(node, Input):
-            return is_measure(node.name) or self.variables[node.name].kind is Kind.SIZE
+            return is_measure(node.name) or self.variables[node.name].kind is InputKind.SIZE
         if isinstance(node, Const):
             return isinstance(node.value, int) and node.value >= 0
         return isinstance(node, Op) and node.name in ("+", "*", "c/", "c%", "min", "max")
 
     def _is_float(self, node: tree.Node) -> bool:
         if isinstance(node, Input):
-            return self.variables[node.name].kind is Kind.FLOAT
+            return self.variables[node.name].kind is InputKind.FLOAT
         if isinstance(node, Const):
             return isinstance(node.value, float)
         return isinstance(node, Op) and node.name == "float"

@@ -56,7 +56,7 @@ def _assigned(source: bytes) -> frozenset[str]:
     return frozenset(b"".join(found).decode() for found in _WRITES.findall(source))
 
 
-class Route:
+class CRoute:
     def __init__(self, site: Node, condition: Node | None) -> None:
         self.site = site
         self.passages: list[Passage[Test]] = []

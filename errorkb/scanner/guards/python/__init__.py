@@ -8,7 +8,7 @@ from errorkb.checks.model import Role
 from errorkb.patterns import Template
 from errorkb.scanner.guards.assembly import TOO_LARGE, Derived, assemble, derive_conditions
 from errorkb.scanner.guards.python.declarations import declarations
-from errorkb.scanner.guards.python.flow import Flow
+from errorkb.scanner.guards.python.flow import BlockAnalysis
 from errorkb.scanner.guards.python.module import ModuleNames
 from errorkb.scanner.guards.python.origins import Tracer
 from errorkb.scanner.guards.python.route import Route
@@ -22,7 +22,7 @@ class PythonGuards:
         self, module: ast.Module, path: str, constant: Callable[[str], ast.expr | None]
     ) -> None:
         self._names = ModuleNames(module, path, constant)
-        self._flow = Flow()
+        self._flow = BlockAnalysis()
 
     def derive(self, ancestors: Sequence[ast.AST], template: Template) -> Derived:
         """`ancestors` run from the module to the site. Gives the stored check, or why none."""

@@ -8,7 +8,13 @@ from itertools import zip_longest
 from errorkb.checks.expression.python_syntax import dotted
 from errorkb.checks.expression.tree import Const, Node, op
 from errorkb.checks.model import SETTING_VALUE
-from errorkb.scanner.guards.facts import ClassFact, EnvironmentFact, ExportFact, FieldFact, Origin
+from errorkb.scanner.guards.facts import (
+    ClassFact,
+    EnvironmentFact,
+    ExportFact,
+    FieldFact,
+    ValueOrigin,
+)
 from errorkb.scanner.guards.python.flags import choices_in, flags, summary
 from errorkb.scanner.guards.python.flow import children
 from errorkb.scanner.guards.python.module import ModuleNames, literal
@@ -97,7 +103,7 @@ def _rules(options: dict[str, ast.expr]) -> Iterator[Node]:
             yield op(refused, SETTING_VALUE, Const(limit))
 
 
-def _copies(constructor: Function, owner: str, names: ModuleNames) -> dict[str, Origin]:
+def _copies(constructor: Function, owner: str, names: ModuleNames) -> dict[str, ValueOrigin]:
     known = {each.arg: each for each in parameters(constructor)}
     copies = {}
     for statement in constructor.body:
@@ -107,12 +113,12 @@ def _copies(constructor: Function, owner: str, names: ModuleNames) -> dict[str, 
             ):
                 source = chain(value)
                 if variable := environment_variable(value):
-                    copies[name] = Origin("environment", (), (variable,))
+                    copies[name] = ValueOrigin("environment", (), (variable,))
                 elif source[1:]:
                     copies[name] = attribute_origin(source, owner, known, names)
                 elif source and source[0] in known:
                     classes = names.type_of(known[source[0]].annotation).classes
-                    copies[name] = Origin("parameter", (f"{owner}.__init__", *classes), source)
+                    copies[name] = ValueOrigin("parameter", (f"{owner}.__init__", *classes), source)
                 else:
                     copies.pop(name, None)
     return copies

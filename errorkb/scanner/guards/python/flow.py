@@ -97,7 +97,7 @@ class Summary:
     exits: list[tuple[int, Passage[ast.expr]]]
 
 
-class Flow:
+class BlockAnalysis:
     """Keyed by identity, which is safe while the caller holds the module."""
 
     def __init__(self) -> None:

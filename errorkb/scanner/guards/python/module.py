@@ -7,21 +7,23 @@ from typing import NamedTuple
 
 from errorkb.checks.expression.python_syntax import Translator, dotted
 from errorkb.checks.expression.tree import Const, Input, Node, Op, Scalar, input_names
-from errorkb.checks.model import Kind
+from errorkb.checks.model import InputKind
 
 _KINDS = {
-    **{kind.value: kind for kind in (Kind.INT, Kind.FLOAT, Kind.BOOL, Kind.STR)},
-    **dict.fromkeys(("list", "List", "Sequence"), Kind.LIST),
-    **dict.fromkeys(("tuple", "Tuple", "Size"), Kind.TUPLE),
-    **dict.fromkeys(("set", "Set", "frozenset"), Kind.SET),
-    **dict.fromkeys(("dict", "Dict", "Mapping"), Kind.DICT),
+    **{
+        kind.value: kind for kind in (InputKind.INT, InputKind.FLOAT, InputKind.BOOL, InputKind.STR)
+    },
+    **dict.fromkeys(("list", "List", "Sequence"), InputKind.LIST),
+    **dict.fromkeys(("tuple", "Tuple", "Size"), InputKind.TUPLE),
+    **dict.fromkeys(("set", "Set", "frozenset"), InputKind.SET),
+    **dict.fromkeys(("dict", "Dict", "Mapping"), InputKind.DICT),
 }
 _WRAPPERS = frozenset({"Annotated", "A", "SkipValidation", "Final", "InitVar"})
 _MOST_HOPS = 4
 
 
 class Type(NamedTuple):
-    kind: Kind | None = None
+    kind: InputKind | None = None
     nullable: bool = False
     # Every allowed value, where the type is only Literals.
     choices: tuple[Scalar, ...] = ()
@@ -86,7 +88,7 @@ class ModuleNames:
         members = list(self._members(annotation, 0))
         stated = [each for each in members if each != _NONE]
         kinds = {each.kind for each in stated}
-        kind = Kind.NUMBER if kinds == {Kind.INT, Kind.FLOAT} else None
+        kind = InputKind.NUMBER if kinds == {InputKind.INT, InputKind.FLOAT} else None
         is_closed = all(each.choices for each in stated)
         return Type(
             kinds.pop() if len(kinds) == 1 else kind,

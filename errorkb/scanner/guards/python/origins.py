@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from errorkb.checks.expression.python_syntax import dotted
-from errorkb.scanner.guards.facts import Origin
+from errorkb.scanner.guards.facts import ValueOrigin
 from errorkb.scanner.guards.python.flow import Position, children, start
 from errorkb.scanner.guards.python.module import ModuleNames, literal
 from errorkb.scanner.guards.python.route import Function, Route, parameters
@@ -50,11 +50,11 @@ def environment_variable(node: ast.expr) -> str | None:
 
 def attribute_origin(
     names: tuple[str, ...], owner: str, known: Mapping[str, ast.arg], module: ModuleNames
-) -> Origin:
+) -> ValueOrigin:
     if names[0] in ("self", "cls"):
-        return Origin("attribute", (owner,), names)
+        return ValueOrigin("attribute", (owner,), names)
     annotation = known[names[0]].annotation if names[0] in known else None
-    return Origin("attribute", module.type_of(annotation).classes, names)
+    return ValueOrigin("attribute", module.type_of(annotation).classes, names)
 
 
 class Tracer:
@@ -63,10 +63,10 @@ class Tracer:
         self._module = module
         self._owner = route.owner.name if route.owner else ""
 
-    def origins(self, node: ast.expr, at: Position, hops: int = 0) -> list[Origin]:
+    def origins(self, node: ast.expr, at: Position, hops: int = 0) -> list[ValueOrigin]:
         """Each place that the value may be a plain copy of."""
         if variable := environment_variable(node):
-            return [Origin("environment", (), (variable,))]
+            return [ValueOrigin("environment", (), (variable,))]
         match node:
             case ast.Call(ast.Name("int" | "float" | "str"), [inner], []):
                 return self.origins(inner, at, hops)
@@ -79,32 +79,32 @@ class Tracer:
             sources = [self.origins(v, start(v), hops + 1) if v else [] for v in write.values[:4]]
             if all(sources):
                 return [_extended(each, names[1:]) for found in sources for each in found]
-            return [Origin("attribute", (), names)] if names[1:] else []
+            return [ValueOrigin("attribute", (), names)] if names[1:] else []
         if names[1:]:
             return [attribute_origin(names, self._owner, self._route.parameters, self._module)]
         return self._parameter(names[0])
 
-    def _parameter(self, name: str) -> list[Origin]:
+    def _parameter(self, name: str) -> list[ValueOrigin]:
         if name not in self._route.parameters or len(self._route.functions) != 1:
             return []
         function = self._route.functions[0]
         qualified = f"{self._owner}.{function.name}".lstrip(".")
         field = _validated_field(function, name) or (function.name == "__init__" and name)
-        origins = [Origin("attribute", (self._owner,), ("self", field))] if field else []
+        origins = [ValueOrigin("attribute", (self._owner,), ("self", field))] if field else []
         # Other methods are mostly called from other files.
         is_called_here = not self._owner or function.name.startswith("_")
         if function.name != "__init__" and (
             is_called_here or self._owner.endswith(_SETTINGS_ENDINGS)
         ):
             origins += _passed_to(function, name, _calls(self._module.module), 0)
-        return [*origins, Origin("parameter", (qualified,), (name,))]
+        return [*origins, ValueOrigin("parameter", (qualified,), (name,))]
 
 
-def _extended(origin: Origin, attributes: tuple[str, ...]) -> Origin:
+def _extended(origin: ValueOrigin, attributes: tuple[str, ...]) -> ValueOrigin:
     if not attributes:
         return origin
     owners = origin.owners if origin.kind == "attribute" else ()
-    return Origin("attribute", owners, origin.names + attributes)
+    return ValueOrigin("attribute", owners, origin.names + attributes)
 
 
 def _validated_field(function: Function, name: str) -> str | None:
@@ -121,16 +121,16 @@ def _validated_field(function: Function, name: str) -> str | None:
 
 def _passed_to(
     function: Function, name: str, calls: Mapping[str, list[Caller]], hops: int
-) -> list[Origin]:
+) -> list[ValueOrigin]:
     """The one attribute that every call in the file passes for a parameter."""
     positional = [each.arg for each in function.args.args if each.arg not in ("self", "cls")]
-    found: set[Origin] = set()
+    found: set[ValueOrigin] = set()
     for call, caller, owner in calls.get(function.name, ()) if hops <= _MOST_HOPS else ():
         passed = dict(zip(positional, call.args, strict=False))
         passed |= {each.arg: each.value for each in call.keywords if each.arg}
         names = chain(passed[name]) if name in passed else ()
         if names[1:]:
-            found.add(Origin("attribute", (owner,) if names[0] == "self" else (), names))
+            found.add(ValueOrigin("attribute", (owner,) if names[0] == "self" else (), names))
         elif len(names) == 1 and any(each.arg == names[0] for each in parameters(caller)):
             found.update(_passed_to(caller, names[0], calls, hops + 1))
         elif name in passed:

@@ -11,7 +11,7 @@ from errorkb.scanner.guards.python.arms import arms, captures
 from errorkb.scanner.guards.python.flow import (
     LOOPS,
     Block,
-    Flow,
+    BlockAnalysis,
     Position,
     Write,
     Writes,
@@ -29,7 +29,7 @@ _FOREVER = (1 << 30, 0)
 
 
 class Route:
-    def __init__(self, ancestors: Sequence[ast.AST], flow: Flow) -> None:
+    def __init__(self, ancestors: Sequence[ast.AST], flow: BlockAnalysis) -> None:
         self._flow = flow
         self.passages: list[Passage[ast.expr]] = []
         # Assignments, each set with the position up to which it is on the way.

@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 
 from errorkb.checks.expression.python_syntax import dotted
 from errorkb.patterns import Template
-from errorkb.scanner.python import formats, labels, names, prose
-from errorkb.scanner.python.arguments import entries
-from errorkb.scanner.python.calls import definition_in
-from errorkb.scanner.python.lookup import Lookup
-from errorkb.scanner.python.names import Signal
-from errorkb.scanner.python.place import Place
-from errorkb.scanner.python.report import Report
-from errorkb.scanner.python.spelling import last_name
-from errorkb.scanner.python.variants import Variants
+from errorkb.scanner.python.messages import formats, prose
+from errorkb.scanner.python.messages.variants import Variants
+from errorkb.scanner.python.reports import labels, names
+from errorkb.scanner.python.reports.calls import definition_in
+from errorkb.scanner.python.reports.names import Signal
+from errorkb.scanner.python.reports.report import ReportedMessage
+from errorkb.scanner.python.resolve.lookup import Lookup
+from errorkb.scanner.python.syntax.arguments import entries
+from errorkb.scanner.python.syntax.place import Statement
+from errorkb.scanner.python.syntax.spelling import last_name
 from errorkb.scanner.site import SiteKind
 from errorkb.vocabulary import Severity
 
@@ -29,12 +30,12 @@ _PRINTERS = names.word_set("print write echo secho log")
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
+class LooseText:
     signal: Signal
     # What a message found here would be.
-    report: Report
+    report: ReportedMessage
 
-    def named(self, name: str) -> "Setting":
+    def named(self, name: str) -> "LooseText":
         """The setting of a value under a key or keyword."""
         signal = names.signal(name)
         if signal is Signal.NONE or (self.signal is Signal.NEVER and signal is not Signal.ERROR):
@@ -42,18 +43,18 @@ class Setting:
         report = self.report
         if names.words(name) & names.WARNING:
             report = replace(report, severity=Severity.WARNING)
-        return Setting(signal and max(signal, self.signal), report)
+        return LooseText(signal and max(signal, self.signal), report)
 
-    def with_status(self, reply: ast.Dict) -> "Setting":
+    def with_status(self, reply: ast.Dict) -> "LooseText":
         """The setting inside a reply such as `{"status": 400, "message": …}`."""
         fields = entries(reply)
         status = labels.first_status(fields[key] for key in labels.STATUS_NAMES if key in fields)
-        return Setting(Signal.ERROR, replace(self.report, http_status=status)) if status else self
+        return LooseText(Signal.ERROR, replace(self.report, http_status=status)) if status else self
 
-    def conditional(self) -> "Setting":
-        return Setting(self.signal, replace(self.report, indirect=True))
+    def conditional(self) -> "LooseText":
+        return LooseText(self.signal, replace(self.report, indirect=True))
 
-    def applied(self, report: Report) -> Report:
+    def applied(self, report: ReportedMessage) -> ReportedMessage:
         """A call's own report, as it happens here: `throw(Error("…"))` raises its argument."""
         is_raised = report.kind is SiteKind.RETURN and self.report.kind is SiteKind.RAISE
         kind = SiteKind.RAISE if is_raised else report.kind
@@ -86,11 +87,11 @@ class Setting:
         return count >= 3 and prose.is_brief(template) and prose.complains(template)
 
 
-PLAIN = Setting(Signal.NONE, Report(SiteKind.RETURN))
-_STORED = Setting(Signal.NONE, Report(SiteKind.DEFINITION))
+PLAIN = LooseText(Signal.NONE, ReportedMessage(SiteKind.RETURN))
+_STORED = LooseText(Signal.NONE, ReportedMessage(SiteKind.DEFINITION))
 
 
-def of_assignment(target: ast.expr, place: Place, lookup: Lookup) -> Setting:
+def of_assignment(target: ast.expr, place: Statement, lookup: Lookup) -> LooseText:
     name = last_name(target)
     if owner := place.owner:
         return _of_class_attribute(name, owner, lookup)
@@ -99,18 +100,18 @@ def of_assignment(target: ast.expr, place: Place, lookup: Lookup) -> Setting:
         return setting.named(str(target.slice.value))
     owner = place.enclosing(ast.ClassDef)
     if setting.signal is Signal.MESSAGE and owner and lookup.is_exception(owner):
-        return Setting(Signal.ERROR, definition_in(owner))
+        return LooseText(Signal.ERROR, definition_in(owner))
     return setting
 
 
-def _of_class_attribute(name: str, owner: Place, lookup: Lookup) -> Setting:
+def _of_class_attribute(name: str, owner: Statement, lookup: Lookup) -> LooseText:
     if lookup.is_exception(owner):
         report = replace(
             definition_in(owner),
             http_status=labels.first_status(lookup.attributes(owner, labels.STATUS_NAMES)),
             error_code=labels.first_code(lookup.attributes(owner, labels.CODE_NAMES)),
         )
-        return Setting(Signal.ERROR, report)
+        return LooseText(Signal.ERROR, report)
     setting = _STORED.named(name)
     is_table = names.words(owner.node.name) & names.FAILURE and name.isupper()
     if setting.signal is Signal.MESSAGE or is_table:
@@ -118,12 +119,12 @@ def _of_class_attribute(name: str, owner: Place, lookup: Lookup) -> Setting:
     return setting
 
 
-def of_return(value: ast.expr, place: Place, lookup: Lookup) -> Setting:
+def of_return(value: ast.expr, place: Statement, lookup: Lookup) -> LooseText:
     function = place.scope
     name = getattr(function and function.node, "name", "")
     if function and function.owner and name in ("__str__", "__repr__", "message"):
         if lookup.is_exception(function.owner):
-            return Setting(Signal.ERROR, definition_in(function.owner))
+            return LooseText(Signal.ERROR, definition_in(function.owner))
         return replace(PLAIN, signal=Signal.NEVER)
     match value:
         case ast.Tuple([ast.Constant(False), *_]) | ast.Tuple([*_, ast.Constant(False)]):
@@ -133,26 +134,28 @@ def of_return(value: ast.expr, place: Place, lookup: Lookup) -> Setting:
     return PLAIN.named(name)
 
 
-def of_arguments(call: ast.Call, around: Setting) -> Setting:
+def of_arguments(call: ast.Call, around: LooseText) -> LooseText:
     """The setting inside a call to something that the package does not show to report."""
     name = last_name(call.func)
     found = names.words(name)
     if name in _READERS or found & {"raises", "warns"}:
         return replace(around, signal=Signal.NEVER)
     if status := labels.status_of_call(call):
-        return Setting(Signal.ERROR, Report(SiteKind.RETURN, http_status=status))
+        return LooseText(Signal.ERROR, ReportedMessage(SiteKind.RETURN, http_status=status))
     if name in _COLLECTORS and isinstance(call.func, ast.Attribute):
         return _of_collection(last_name(call.func.value), around)
     if found & _PRINTERS and not names.reports(name):
         return _of_printer(call)
     if found & names.WARNING:
-        return Setting(Signal.ERROR, Report(SiteKind.WARN, severity=Severity.WARNING))
+        return LooseText(Signal.ERROR, ReportedMessage(SiteKind.WARN, severity=Severity.WARNING))
     if found & names.ASSERTING:
         is_lazy = any(isinstance(value, ast.Lambda) for value in call.args)
         signal = Signal.ERROR if is_lazy or name.endswith("assert") else Signal.MESSAGE
-        return Setting(signal, Report(SiteKind.ASSERT, indirect=True))
+        return LooseText(signal, ReportedMessage(SiteKind.ASSERT, indirect=True))
     if names.signal(name) is Signal.ERROR:
-        return Setting(Signal.ERROR, Report(_kind(found), error_code=labels.code_of_call(call)))
+        return LooseText(
+            Signal.ERROR, ReportedMessage(_kind(found), error_code=labels.code_of_call(call))
+        )
     return around.named(name)
 
 
@@ -162,14 +165,14 @@ def _kind(words: frozenset[str]) -> SiteKind:
     return SiteKind.LOG if words & {"log", "print"} else SiteKind.RETURN
 
 
-def _of_collection(name: str, around: Setting) -> Setting:
-    setting = replace(around, report=Report(SiteKind.RETURN)).named(name)
+def _of_collection(name: str, around: LooseText) -> LooseText:
+    setting = replace(around, report=ReportedMessage(SiteKind.RETURN)).named(name)
     is_reasons = bool(names.words(name) & {"reason", "reasons"})
     return replace(setting, signal=Signal.ERROR) if is_reasons else setting
 
 
-def _of_printer(call: ast.Call) -> Setting:
+def _of_printer(call: ast.Call) -> LooseText:
     streams = (call.func, *(each.value for each in call.keywords if each.arg == "file"))
     to_stderr = any("stderr" in (dotted(stream) or "") for stream in streams)
     signal = Signal.MESSAGE if to_stderr else Signal.NONE
-    return Setting(signal, Report(SiteKind.LOG, severity=Severity.WARNING))
+    return LooseText(signal, ReportedMessage(SiteKind.LOG, severity=Severity.WARNING))

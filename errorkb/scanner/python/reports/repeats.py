@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from errorkb.patterns import Template
-from errorkb.scanner.python import prose
-from errorkb.scanner.python.finder import Found
-from errorkb.scanner.python.place import Function
+from errorkb.scanner.python.messages import prose
+from errorkb.scanner.python.reports.finder import Found
+from errorkb.scanner.python.syntax.place import Function
 
 
 def without_repeats(found: Iterable[Found]) -> list[Found]:

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from errorkb.scanner.python.variants import Variants
+from errorkb.scanner.python.messages.variants import Variants
 from errorkb.scanner.site import SiteKind
 from errorkb.vocabulary import Severity
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class ReportedMessage:
     kind: SiteKind
     variants: Variants = ()
     error_class: str = ""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    from errorkb.scanner.python.modules import Module
+    from errorkb.scanner.python.resolve.modules import SourceModule
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -24,22 +24,22 @@ BLOCKS: dict[type, tuple[str, ...]] = {
 
 
 @dataclass(slots=True, eq=False)
-class Place:
+class Statement:
     """`node` is `block[index]`. A module's own place has no parent and no scope."""
 
     node: Any
-    module: "Module"
-    parent: "Place | None" = None
+    module: "SourceModule"
+    parent: "Statement | None" = None
     # The nearest function, class or module around the statement.
-    scope: "Place | None" = None
+    scope: "Statement | None" = None
     block: Sequence[Any] = ()
     index: int = 0
 
-    def child(self, block: Sequence[Any], index: int) -> "Place":
+    def child(self, block: Sequence[Any], index: int) -> "Statement":
         scope = self if isinstance(self.node, SCOPES) else self.scope
-        return Place(block[index], self.module, self, scope, block, index)
+        return Statement(block[index], self.module, self, scope, block, index)
 
-    def statements(self, *, nested: bool = False) -> Iterator["Place"]:
+    def statements(self, *, nested: bool = False) -> Iterator["Statement"]:
         """Everything inside, in order; inside inner functions and classes only if `nested`."""
         pending = [self]
         while pending:
@@ -56,35 +56,35 @@ class Place:
             for field in reversed(fields):
                 block = getattr(node, field)
                 for index in range(len(block) - 1, -1, -1):
-                    pending.append(Place(block[index], self.module, place, scope, block, index))
+                    pending.append(Statement(block[index], self.module, place, scope, block, index))
 
-    def outwards(self) -> Iterator["Place"]:
-        place: Place | None = self
+    def outwards(self) -> Iterator["Statement"]:
+        place: Statement | None = self
         while place:
             yield place
             place = place.parent
 
-    def enclosing(self, kind: Any) -> "Place | None":
+    def enclosing(self, kind: Any) -> "Statement | None":
         scope = self.scope
         while scope and not isinstance(scope.node, kind):
             scope = scope.scope
         return scope
 
     @property
-    def owner(self) -> "Place | None":
+    def owner(self) -> "Statement | None":
         """The class whose body holds this statement directly."""
         return self.scope if self.scope and isinstance(self.scope.node, ast.ClassDef) else None
 
 
-class Term(NamedTuple):
+class PlacedValue(NamedTuple):
     """An expression, and the statement that gives its names their meaning."""
 
     node: ast.expr
-    place: Place
+    place: Statement
 
-    def at(self, node: ast.expr) -> "Term":
-        return Term(node, self.place)
+    def at(self, node: ast.expr) -> "PlacedValue":
+        return PlacedValue(node, self.place)
 
 
 # What a name stands for: a value, a function or class, an import's dotted path, or who knows what.
-Meaning = Term | Place | str | None
+Meaning = PlacedValue | Statement | str | None

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from errorkb.checks.expression.python_syntax import dotted
-from errorkb.scanner.python.place import BLOCKS, SCOPES, Meaning, Place, Term
+from errorkb.scanner.python.syntax.place import BLOCKS, SCOPES, Meaning, PlacedValue, Statement
 
 _Position = tuple[int, int]
 # What was found, latest first, and whether an earlier value may survive it.
@@ -23,10 +23,10 @@ class Extension(ast.BinOp):
     """`name += more`, or `name.append(more)`, as an expression."""
 
 
-class Flow:
+class ScopeBindings:
     """The bindings of one function, class or module."""
 
-    def __init__(self, scope: Place) -> None:
+    def __init__(self, scope: Statement) -> None:
         self._scope = scope
         self._positions: dict[str, list[_Position]] = defaultdict(list)
         self._values: dict[tuple[str, _Position], Meaning] = {}
@@ -45,7 +45,7 @@ class Flow:
         body = self._scope.node.body
         return self._through(name, body, _END) if self.binds(name) else ([], True)
 
-    def before(self, name: str, place: Place) -> Reach:
+    def before(self, name: str, place: Statement) -> Reach:
         found: list[Meaning] = []
         while self.binds(name) and place.parent and place.node is not self._scope.node:
             if isinstance(place.node, ast.stmt):
@@ -112,31 +112,31 @@ def _arms(statement: Any) -> list[Sequence[ast.stmt]]:
     return [arm for arm in arms if not (arm and isinstance(arm[-1], _LEAVES))]
 
 
-def _bindings(place: Place) -> Iterator[tuple[str, Meaning]]:
+def _bindings(place: Statement) -> Iterator[tuple[str, Meaning]]:
     node = place.node
     if type(node) is ast.Assign:
         for target in node.targets:
-            yield from _assigned(target, Term(node.value, place))
+            yield from _assigned(target, PlacedValue(node.value, place))
     elif type(node) in BLOCKS:
         yield from _header_bindings(place)
     else:
         yield from _other_bindings(place)
 
 
-def _other_bindings(place: Place) -> Iterator[tuple[str, Meaning]]:
+def _other_bindings(place: Statement) -> Iterator[tuple[str, Meaning]]:
     match node := place.node:
         case ast.Expr(ast.Call(ast.Attribute(target, "append" | "extend" as method), [value])):
             more = ast.List([value]) if method == "append" else value
-            yield from _assigned(target, Term(Extension(target, ast.Add(), more), place))
+            yield from _assigned(target, PlacedValue(Extension(target, ast.Add(), more), place))
         case ast.AnnAssign(target, _, ast.expr() as value):
-            yield from _assigned(target, Term(value, place))
+            yield from _assigned(target, PlacedValue(value, place))
         case ast.AugAssign(target, operator, value):
-            yield from _assigned(target, Term(Extension(target, operator, value), place))
+            yield from _assigned(target, PlacedValue(Extension(target, operator, value), place))
         case ast.Import() | ast.ImportFrom():
             yield from place.module.imported(node)
 
 
-def _header_bindings(place: Place) -> Iterator[tuple[str, Meaning]]:
+def _header_bindings(place: Statement) -> Iterator[tuple[str, Meaning]]:
     match node := place.node:
         case _ if isinstance(node, SCOPES):
             yield place.node.name, place
@@ -150,7 +150,7 @@ def _header_bindings(place: Place) -> Iterator[tuple[str, Meaning]]:
             yield name, None
 
 
-def _assigned(target: ast.expr, value: Term | None) -> Iterator[tuple[str, Meaning]]:
+def _assigned(target: ast.expr, value: PlacedValue | None) -> Iterator[tuple[str, Meaning]]:
     if name := dotted(target):
         yield name, value
     elif isinstance(target, ast.Tuple | ast.List):

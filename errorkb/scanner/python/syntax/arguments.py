@@ -4,7 +4,7 @@ import ast
 from itertools import takewhile
 
 from errorkb.checks.expression.python_syntax import dotted
-from errorkb.scanner.python.place import Function
+from errorkb.scanner.python.syntax.place import Function
 
 
 def positional(values: list[ast.expr]) -> list[ast.expr]:

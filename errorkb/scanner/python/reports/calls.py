@@ -5,15 +5,16 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from errorkb.checks.expression.python_syntax import dotted
-from errorkb.scanner.python import filling, formats, labels, names, prose
-from errorkb.scanner.python.arguments import keywords, positional
-from errorkb.scanner.python.exceptions import Exceptions, is_base_init
-from errorkb.scanner.python.passing import Passing
-from errorkb.scanner.python.place import Function, Meaning, Place, Term
-from errorkb.scanner.python.report import Report
-from errorkb.scanner.python.spelling import last_name
-from errorkb.scanner.python.variants import Variants, either
-from errorkb.scanner.python.wording import Wording
+from errorkb.scanner.python.messages import filling, formats, prose
+from errorkb.scanner.python.messages.passing import Passing
+from errorkb.scanner.python.messages.variants import Variants, either
+from errorkb.scanner.python.messages.wording import TemplateBuilder
+from errorkb.scanner.python.reports import labels, names
+from errorkb.scanner.python.reports.exceptions import Exceptions, is_base_init
+from errorkb.scanner.python.reports.report import ReportedMessage
+from errorkb.scanner.python.syntax.arguments import keywords, positional
+from errorkb.scanner.python.syntax.place import Function, Meaning, PlacedValue, Statement
+from errorkb.scanner.python.syntax.spelling import last_name
 from errorkb.scanner.site import SiteKind
 from errorkb.vocabulary import Severity
 
@@ -31,33 +32,39 @@ _EXITS = ("sys.exit", "exit", "quit")
 
 
 # What a function's own body reports.
-_ReportsIn = Callable[[Place], list[Report]]
+_ReportsIn = Callable[[Statement], list[ReportedMessage]]
 
 
 class Calls:
-    def __init__(self, wording: Wording, exceptions: Exceptions) -> None:
+    def __init__(self, wording: TemplateBuilder, exceptions: Exceptions) -> None:
         self._wording = wording
         self._lookup = wording.lookup
         self._exceptions = exceptions
 
-    def reports(self, call: ast.Call, place: Place, inner: _ReportsIn) -> list[Report] | None:
+    def reports(
+        self, call: ast.Call, place: Statement, inner: _ReportsIn
+    ) -> list[ReportedMessage] | None:
         """None for a call that is not known to report; its arguments may still say so."""
         if (logged := self._logged(call.func, call, place)) is not None:
             return logged
         if is_base_init(call):
             return self._base_init(call, place)
-        origin = self._lookup.origin(Term(call.func, place))
-        if isinstance(origin, Place) and isinstance(origin.node, Function):
+        origin = self._lookup.origin(PlacedValue(call.func, place))
+        if isinstance(origin, Statement) and isinstance(origin.node, Function):
             helped = self._through_helper(call, place, origin, inner(origin))
             return helped or self._by_key(call, place) or None
-        if isinstance(origin, Place):
+        if isinstance(origin, Statement):
             return self._error_object(call, place, origin)
-        aliased = self._logged(origin.node, call, place) if isinstance(origin, Term) else None
+        aliased = (
+            self._logged(origin.node, call, place) if isinstance(origin, PlacedValue) else None
+        )
         if aliased is not None:
             return aliased
         return self._standard(call, place, origin) or self._error_object(call, place, None)
 
-    def _logged(self, callee: ast.expr, call: ast.Call, place: Place) -> list[Report] | None:
+    def _logged(
+        self, callee: ast.expr, call: ast.Call, place: Statement
+    ) -> list[ReportedMessage] | None:
         if not isinstance(callee, ast.Attribute) or not _is_logger(callee.value):
             return None
         level, values = callee.attr.partition("_")[0], positional(call.args)
@@ -69,29 +76,33 @@ class Calls:
         message = values[0] if values else keywords(call).get("msg")
         if level not in _LEVELS or message is None:
             return None
-        text = self._wording.message(Term(message, place))
+        text = self._wording.message(PlacedValue(message, place))
         variants = filling.by_callee(self._wording, text, message, call, place)
         if level == "info":
             variants = tuple(filter(prose.complains, variants))
-        return [Report(SiteKind.LOG, variants, severity=_LEVELS[level])]
+        return [ReportedMessage(SiteKind.LOG, variants, severity=_LEVELS[level])]
 
-    def _standard(self, call: ast.Call, place: Place, origin: Meaning) -> list[Report] | None:
+    def _standard(
+        self, call: ast.Call, place: Statement, origin: Meaning
+    ) -> list[ReportedMessage] | None:
         path = origin if isinstance(origin, str) else dotted(call.func) or ""
         holder, _, method = path.rpartition(".")
         if path in ("warnings.warn", "warnings.warn_explicit"):
             return self._warned(call, place)
         if path in _EXITS or (method in ("error", "exit") and "parser" in names.words(holder)):
-            return [Report(SiteKind.EXIT, self._exceptions.argument(call, place), "SystemExit")]
+            return [
+                ReportedMessage(SiteKind.EXIT, self._exceptions.argument(call, place), "SystemExit")
+            ]
         if holder == "logging":
             return self._logged(ast.Attribute(ast.Name(holder), method), call, place)
         return None
 
-    def _warned(self, call: ast.Call, place: Place) -> list[Report] | None:
+    def _warned(self, call: ast.Call, place: Statement) -> list[ReportedMessage] | None:
         given = dict(zip(("message", "category"), call.args, strict=False)) | keywords(call)
         if "message" not in given:
             return None
-        message = Term(given["message"], place)
-        warning = Report(SiteKind.WARN, severity=Severity.WARNING, framed=True)
+        message = PlacedValue(given["message"], place)
+        warning = ReportedMessage(SiteKind.WARN, severity=Severity.WARNING, framed=True)
         made = self._lookup.value(message)
         if isinstance(made.node, ast.Call) and names.is_class(name := last_name(made.node)):
             variants = either(report.variants for report in self._exceptions.reports(made))
@@ -100,7 +111,7 @@ class Calls:
         error_class = name if names.is_class(name) else ""
         return [replace(warning, variants=self._wording.message(message), error_class=error_class)]
 
-    def _base_init(self, call: ast.Call, place: Place) -> list[Report] | None:
+    def _base_init(self, call: ast.Call, place: Statement) -> list[ReportedMessage] | None:
         owner = place.enclosing(ast.ClassDef)
         if not owner or not self._lookup.is_exception(owner):
             return None
@@ -112,8 +123,8 @@ class Calls:
         ]
 
     def _error_object(
-        self, call: ast.Call, place: Place, owner: Place | None
-    ) -> list[Report] | None:
+        self, call: ast.Call, place: Statement, owner: Statement | None
+    ) -> list[ReportedMessage] | None:
         """An exception that is made here, to be returned, collected or handed on."""
         name = last_name(call.func)
         if not (names.is_exception(name) or (owner and self._lookup.is_exception(owner))):
@@ -126,13 +137,13 @@ class Calls:
                 # A stored error's text may be formatted later, when it is copied.
                 variants=tuple(map(formats.with_open_percent_fields, report.variants)),
             )
-            for report in self._exceptions.reports(Term(call, place))
+            for report in self._exceptions.reports(PlacedValue(call, place))
             if any(prose.is_phrase(each) or not each.has_words for each in report.variants)
         ]
 
     def _through_helper(
-        self, call: ast.Call, place: Place, helper: Place, inner: list[Report]
-    ) -> list[Report]:
+        self, call: ast.Call, place: Statement, helper: Statement, inner: list[ReportedMessage]
+    ) -> list[ReportedMessage]:
         passing = Passing(self._wording.text, call, place, helper)
         status = labels.status_of_call(call) or labels.first_status(
             passing.values(labels.STATUS_NAMES)
@@ -151,9 +162,11 @@ class Calls:
         # It builds an HTTP error reply, however it goes about that.
         error_class = labels.first_class(passing.values(labels.CLASS_NAMES))
         variants = self._exceptions.argument(call, place)
-        return [Report(SiteKind.RETURN, variants, error_class, http_status=status)]
+        return [ReportedMessage(SiteKind.RETURN, variants, error_class, http_status=status)]
 
-    def _carried(self, own: Variants, passing: Passing, call: ast.Call, place: Place) -> Variants:
+    def _carried(
+        self, own: Variants, passing: Passing, call: ast.Call, place: Statement
+    ) -> Variants:
         """A helper's message, if its text comes from this call."""
         terms = [
             passing.given[name]
@@ -168,14 +181,14 @@ class Calls:
         variants = passing.into(own[0]) if len(own) == 1 else self._wording.message(term)
         return filling.by_callee(self._wording, variants, term.node, call, place)
 
-    def _by_key(self, call: ast.Call, place: Place) -> list[Report]:
+    def _by_key(self, call: ast.Call, place: Statement) -> list[ReportedMessage]:
         """`self.fail("blank")`, which looks its message up in the class's table."""
         match call:
             case ast.Call(ast.Attribute(ast.Name("self") as holder, name), [ast.Constant() as key]):
-                table = Term(ast.Attribute(holder, "error_messages"), place)
+                table = PlacedValue(ast.Attribute(holder, "error_messages"), place)
                 if names.words(name) & names.FAILURE and (text := self._wording.entry(table, key)):
                     variants = filling.by_method(self._wording, text, call, place, skip=1)
-                    return [Report(SiteKind.RAISE, variants, "ValidationError")]
+                    return [ReportedMessage(SiteKind.RAISE, variants, "ValidationError")]
         return []
 
 
@@ -189,10 +202,10 @@ def _is_logger(node: ast.expr) -> bool:
     return False
 
 
-def definition_in(owner: Place) -> Report:
+def definition_in(owner: Statement) -> ReportedMessage:
     """Text that an exception class holds."""
     name = owner.node.name
-    return Report(SiteKind.DEFINITION, error_class=name, severity=_severity_of(name))
+    return ReportedMessage(SiteKind.DEFINITION, error_class=name, severity=_severity_of(name))
 
 
 def _severity_of(error_class: str) -> Severity:

@@ -5,16 +5,11 @@ from collections.abc import Callable, Sequence
 
 from errorkb.checks.expression.python_syntax import dotted
 from errorkb.patterns import Hole, Template
-from errorkb.scanner.python import filling, prose
-from errorkb.scanner.python.arguments import entries, key_of, positional
-from errorkb.scanner.python.flow import Extension
-from errorkb.scanner.python.lists import first_items
-from errorkb.scanner.python.lookup import Lookup
-from errorkb.scanner.python.passing import Passing
-from errorkb.scanner.python.place import Place, Term
-from errorkb.scanner.python.spelling import hole_for, last_name
-from errorkb.scanner.python.texts import LAYOUTS, STRIPS, TRANSLATORS, is_data, is_text
-from errorkb.scanner.python.variants import (
+from errorkb.scanner.python.messages import filling, prose
+from errorkb.scanner.python.messages.lists import first_items
+from errorkb.scanner.python.messages.passing import Passing
+from errorkb.scanner.python.messages.texts import LAYOUTS, STRIPS, TRANSLATORS, is_data, is_text
+from errorkb.scanner.python.messages.variants import (
     MAX_LENGTH,
     MAX_VARIANTS,
     Variants,
@@ -23,12 +18,17 @@ from errorkb.scanner.python.variants import (
     joined,
     one,
 )
+from errorkb.scanner.python.resolve.flow import Extension
+from errorkb.scanner.python.resolve.lookup import Lookup
+from errorkb.scanner.python.syntax.arguments import entries, key_of, positional
+from errorkb.scanner.python.syntax.place import PlacedValue, Statement
+from errorkb.scanner.python.syntax.spelling import hole_for, last_name
 
 _MAX_DEPTH = 60
 _MAX_REPLACEMENT = 20
 
 
-class Wording:
+class TemplateBuilder:
     """One for each scanned file, so that what it remembers can't depend on the order of files.
 
     None means that an expression can't be reduced to text.
@@ -40,7 +40,7 @@ class Wording:
         self._entries: dict[ast.AST, dict[str, ast.expr]] = {}
         self._depth = 0
 
-    def text(self, term: Term) -> Variants | None:
+    def text(self, term: PlacedValue) -> Variants | None:
         node = term.node
         if type(node) is ast.Constant:
             return joined([one(node.value)]) if isinstance(node.value, str) else None
@@ -53,32 +53,32 @@ class Wording:
                 self._depth -= 1
         return self._known.get(node)
 
-    def message(self, term: Term) -> Variants:
+    def message(self, term: PlacedValue) -> Variants:
         """The wordings of an expression that is a whole message."""
         return self.text(term) or one(hole_for(term.node))
 
-    def inside(self, term: Term, conversion: str = "", spec: str = "") -> Variants:
+    def inside(self, term: PlacedValue, conversion: str = "", spec: str = "") -> Variants:
         """The wordings of a value within a message: a hole, unless it is part of the sentence."""
         variants = None if conversion or spec or is_data(term.node) else self.text(term)
         if variants and self._belongs(term, variants):
             return variants
         return one(hole_for(term.node, conversion, spec))
 
-    def returned(self, function: Place) -> Variants:
+    def returned(self, function: Statement) -> Variants:
         """What a function returns, with its parameters as holes."""
         return either(
-            self.message(Term(place.node.value, place))
+            self.message(PlacedValue(place.node.value, place))
             for place in function.statements()
             if isinstance(place.node, ast.Return) and place.node.value
         )
 
-    def listed(self, terms: Sequence[Term]) -> Variants:
+    def listed(self, terms: Sequence[PlacedValue]) -> Variants:
         """A message that a stray comma has cut up, and that prints as a tuple of its pieces."""
         pieces = [self.message(term) for term in terms]
         pieces = [piece for piece in pieces if any(map(prose.is_phrase, piece))]
         return joined([each for piece in pieces for each in (one(Hole()), piece)][1:])
 
-    def entry(self, table: Term, key: ast.expr) -> Variants | None:
+    def entry(self, table: PlacedValue, key: ast.expr) -> Variants | None:
         """A message table's entry; all of them, where the key is not known."""
         wanted = key_of(key)
         for held in self.lookup.tables(table):
@@ -92,7 +92,7 @@ class Wording:
                 return self.text(held.at(value))
         return None
 
-    def _belongs(self, term: Term, variants: Variants) -> bool:
+    def _belongs(self, term: PlacedValue, variants: Variants) -> bool:
         is_written_here = isinstance(term.node, ast.Constant | ast.JoinedStr | ast.BinOp)
         if is_written_here or any(map(prose.is_phrase, variants)):
             return True
@@ -105,7 +105,7 @@ class Wording:
         is_constant = last_name(term.node).isupper() and scope is not None and not scope.scope
         return is_constant and not variants[0].holes
 
-    def _evaluate(self, term: Term) -> Variants | None:
+    def _evaluate(self, term: PlacedValue) -> Variants | None:
         match node := term.node:
             case ast.Name() | ast.Attribute():
                 return self._named(term)
@@ -127,27 +127,27 @@ class Wording:
                 return self.listed([term.at(value) for value in (first, *rest)])
         return None
 
-    def _named(self, term: Term) -> Variants | None:
+    def _named(self, term: PlacedValue) -> Variants | None:
         """The values of a name. One that is not text stays a hole under that name."""
         texts = [
-            self.text(value) if isinstance(value, Term) else None
+            self.text(value) if isinstance(value, PlacedValue) else None
             for value in self.lookup.meanings(term)
-            if not (isinstance(value, Term) and _is_none(value.node))
+            if not (isinstance(value, PlacedValue) and _is_none(value.node))
         ]
         return either(text or one(hole_for(term.node)) for text in texts) if any(texts) else None
 
-    def _alternatives(self, terms: Sequence[Term]) -> Variants | None:
+    def _alternatives(self, terms: Sequence[PlacedValue]) -> Variants | None:
         if not any(map(self.text, terms)):
             return None
         return either(self.message(term) for term in terms if not _is_none(term.node))
 
-    def _formatted(self, term: Term) -> Variants:
+    def _formatted(self, term: PlacedValue) -> Variants:
         if not isinstance(node := term.node, ast.FormattedValue):
             return self.message(term)
         conversion = {ord("r"): "r", ord("a"): "a"}.get(node.conversion, "")
         return self.inside(term.at(node.value), conversion, _plain_spec(node.format_spec))
 
-    def _operation(self, node: ast.BinOp, term: Term) -> Variants | None:
+    def _operation(self, node: ast.BinOp, term: PlacedValue) -> Variants | None:
         match node:
             case Extension(left, ast.Add(), right):
                 if start := self.text(term.at(left)):
@@ -161,11 +161,11 @@ class Wording:
                 return one(text * count) if len(text) * count <= MAX_LENGTH else None
         return None
 
-    def _sum(self, operands: Sequence[Term]) -> Variants | None:
+    def _sum(self, operands: Sequence[PlacedValue]) -> Variants | None:
         pieces = [self.inside(operand) for operand in operands]
         return joined(pieces) if any(each.literals for piece in pieces for each in piece) else None
 
-    def _method(self, call: ast.Call, term: Term) -> Variants | None:
+    def _method(self, call: ast.Call, term: PlacedValue) -> Variants | None:
         """A method of `str`."""
         match call:
             case ast.Call(ast.Attribute(text, "format" | "format_map")):
@@ -184,7 +184,7 @@ class Wording:
                 return found and either([found, *(self.message(term.at(each)) for each in default)])
         return None
 
-    def _call(self, call: ast.Call, term: Term) -> Variants | None:
+    def _call(self, call: ast.Call, term: PlacedValue) -> Variants | None:
         name, values = last_name(call.func), positional(call.args)
         if name in TRANSLATORS and (texts := values[TRANSLATORS[name]]):
             return self._alternatives([term.at(text) for text in texts])
@@ -197,7 +197,7 @@ class Wording:
             return self.text(term.at(values[0]))
         return self._returned_by(call, term)
 
-    def _returned_by(self, call: ast.Call, term: Term) -> Variants | None:
+    def _returned_by(self, call: ast.Call, term: PlacedValue) -> Variants | None:
         if not (function := self.lookup.function(term.at(call.func))):
             return None
         if function.node not in self._known:
@@ -207,11 +207,11 @@ class Wording:
         variants = either(map(passing.into, self._known[function.node] or ()))
         return variants if any(map(prose.is_phrase, variants)) else None
 
-    def _edit(self, term: Term, edit: Callable[[str], str]) -> Variants | None:
+    def _edit(self, term: PlacedValue, edit: Callable[[str], str]) -> Variants | None:
         variants = self.text(term)
         return variants and tuple(edited(template, edit) for template in variants)
 
-    def _join(self, separator: str, items: Term) -> Variants | None:
+    def _join(self, separator: str, items: PlacedValue) -> Variants | None:
         known, is_complete = first_items(items, self.lookup)
         pieces = [self.inside(item) for item in known]
         if not any(prose.is_phrase(each) for piece in pieces for each in piece):

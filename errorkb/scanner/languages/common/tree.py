@@ -9,7 +9,7 @@ from typing import ClassVar
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
 from errorkb.errors import InputError
-from errorkb.scanner.languages.strings import first_paragraph
+from errorkb.scanner.languages.common.strings import first_paragraph
 
 # Nothing deeper is looked at, which keeps the cost of a site bounded.
 MAX_DEPTH = 200
@@ -77,7 +77,7 @@ def _query(language: Language, types: frozenset[str]) -> Query:
     return Query(language, " ".join(f"({name}) @{name}" for name in known))
 
 
-class Tree:
+class ParsedFile:
     functions: ClassVar[frozenset[str]]
     classes: ClassVar[frozenset[str]] = frozenset()
     # What may stand between a function and its documentation: `export`, `template <...>`.

@@ -8,19 +8,19 @@ from itertools import islice
 from tree_sitter import Node
 
 from errorkb.patterns import UNKNOWN, Hole, Part, Template
-from errorkb.scanner.languages import formats
-from errorkb.scanner.languages.expressions import (
+from errorkb.scanner.languages.common import formats
+from errorkb.scanner.languages.common.expressions import (
+    Alternatives,
     Among,
-    Binding,
+    Assignment,
     Call,
-    Choice,
     Concat,
     Expression,
     Format,
-    Reference,
+    NameUse,
 )
-from errorkb.scanner.languages.flow import Flow, Step
-from errorkb.scanner.languages.reporter import Reporter
+from errorkb.scanner.languages.common.flow import FlowStep, ReachingAssignments
+from errorkb.scanner.languages.common.reporter import Reporter
 
 MAX_VARIANTS = 12
 # Past any of these limits the rest of a message is a hole, so no message costs much.
@@ -60,7 +60,7 @@ def _words(template: Template) -> int:
 
 
 class Messages:
-    def __init__(self, syntax: Reporter, flow: Flow) -> None:
+    def __init__(self, syntax: Reporter, flow: ReachingAssignments) -> None:
         self._syntax = syntax
         self._flow = flow
         self._steps = self._depth = 0
@@ -84,9 +84,9 @@ class Messages:
                 return self._node(expression)
             case Concat(items):
                 return self._concat(items)
-            case Choice(options):
+            case Alternatives(options):
                 return _capped(each for option in options for each in self._evaluate(option))
-            case Reference():
+            case NameUse():
                 return self._reference(expression)
             case Call():
                 return self._call(expression)
@@ -111,7 +111,9 @@ class Messages:
             return variants
         # `String(x)` is the hole `x`; `a + b` and `a ? b : c` are holes as written.
         is_plain = len(variants) == 1 and len(variants[0].parts) <= 1
-        return variants if is_plain and not isinstance(expression, Choice) else self._hole(node)
+        return (
+            variants if is_plain and not isinstance(expression, Alternatives) else self._hole(node)
+        )
 
     def _hole(self, expression: Expression) -> Variants:
         if not isinstance(expression, Node):
@@ -142,19 +144,19 @@ class Messages:
             rows = [[*row, *variant.parts] for row in rows for variant in variants]
         return _capped(map(Template.of, rows))
 
-    def _reference(self, use: Reference) -> Variants:
+    def _reference(self, use: NameUse) -> Variants:
         given = self._given and self._given.get(self._syntax.function_of(use.node))
         start = (given or {}).get(use.name) or self._hole(use.node)
         variants = self._run(self._flow.steps(use), start)
         return variants if _has_text(variants) else start
 
-    def _run(self, steps: Sequence[Step], variants: Variants) -> Variants:
+    def _run(self, steps: Sequence[FlowStep], variants: Variants) -> Variants:
         # Nothing before the last plain assignment matters.
         resets = [
-            n for n, step in enumerate(steps) if isinstance(step, Binding) and not step.appends
+            n for n, step in enumerate(steps) if isinstance(step, Assignment) and not step.appends
         ]
         for step in steps[max(resets, default=0) :]:
-            if isinstance(step, Binding):
+            if isinstance(step, Assignment):
                 self.followed.add(step.node)
                 added = self._evaluate(step.value)
                 variants = _joined(variants, added) if step.appends else added
@@ -177,7 +179,7 @@ class Messages:
         if function and function not in self._given:
             results = list(islice(self._flow.results(function), MAX_VARIANTS))
             self.followed.update(results)
-            if word_count(variants := self._inside(function, call, Choice(results))) > 2:
+            if word_count(variants := self._inside(function, call, Alternatives(results))) > 2:
                 return variants
         return self._among(Among(call.arguments)) if _PASSES_TEXT.search(call.name) else []
 

@@ -6,8 +6,8 @@ import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from errorkb.scanner.python import names
-from errorkb.scanner.python.spelling import last_name
+from errorkb.scanner.python.reports import names
+from errorkb.scanner.python.syntax.spelling import last_name
 
 # Which arguments of each translation function are messages.
 TRANSLATORS = {

@@ -7,26 +7,26 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from errorkb.patterns import Hole
-from errorkb.scanner.languages import conventions
-from errorkb.scanner.languages.expressions import (
-    Binding,
+from errorkb.scanner.languages.common import conventions
+from errorkb.scanner.languages.common.expressions import (
+    Alternatives,
+    Assignment,
     Call,
-    Choice,
     Concat,
     Expression,
     Format,
-    Reference,
+    NameUse,
 )
-from errorkb.scanner.languages.formats import Splitter
-from errorkb.scanner.languages.strings import unescape
-from errorkb.scanner.languages.tree import Tree, children, field, kinds, last_name
+from errorkb.scanner.languages.common.formats import Splitter
+from errorkb.scanner.languages.common.strings import unescape
+from errorkb.scanner.languages.common.tree import ParsedFile, children, field, kinds, last_name
 
 _NONE: frozenset[str] = frozenset()
 _NAME = re.compile(r"[\w$@]+(?:(?:\.|::|->)[\w$]+)*")
 _MAX_ARGUMENTS = 64
 
 
-class Syntax(Tree):
+class Syntax(ParsedFile):
     grammar: ClassVar[Callable[[], object]]
 
     # Statements.
@@ -78,17 +78,17 @@ class Syntax(Tree):
             return self.string(node)
         if kind in self.references:
             name = self.brief(node)
-            return Reference(name, node) if _NAME.fullmatch(name) else None
+            return NameUse(name, node) if _NAME.fullmatch(name) else None
         if kind in self.wrappers and (inner := self.unwrapped(node)) != node:
             return inner
         if kind in self.conditionals:
-            return Choice(children(node)[-2:])
+            return Alternatives(children(node)[-2:])
         if call := self.call(node):
             return self.read_call(call)
         operator = self.operator(node)
         if operator in self.joining:
             return Concat(self.operands(node))
-        return Choice(self.operands(node)) if operator in self.defaulting else None
+        return Alternatives(self.operands(node)) if operator in self.defaulting else None
 
     def unwrapped(self, node: Node) -> Node:
         """The `a || b` of `${(a || b)}`."""
@@ -160,26 +160,28 @@ class Syntax(Tree):
         """For languages in which a construction looks like any other call."""
         return call
 
-    def bindings(self, node: Node) -> Iterator[Binding]:
+    def bindings(self, node: Node) -> Iterator[Assignment]:
         target = field(node, "left", "name", "pattern", "property")
         value = field(node, "right", "value", "default_value")
         if target:
             yield from self.bind(node, target, value)
 
-    def bind(self, node: Node, target: Node, value: Expression | None) -> Iterator[Binding]:
+    def bind(self, node: Node, target: Node, value: Expression | None) -> Iterator[Assignment]:
         name = self.brief(target)
         if node.type in self.defaults:
             if value and conventions.names_a_message(name):
-                yield Binding(name, node, Choice([value, Hole(name)]))
+                yield Assignment(name, node, Alternatives([value, Hole(name)]))
             return
         operator = self.brief(field(node, "operator")).removesuffix("=")
         if value is None:
             value = Hole(name)
         elif operator and operator not in self.joining:
-            value = Choice([Hole(name), value])
-        yield Binding(name, node, value, operator in self.joining, node.type in self.declarations)
+            value = Alternatives([Hole(name), value])
+        yield Assignment(
+            name, node, value, operator in self.joining, node.type in self.declarations
+        )
 
-    def appended(self, call: Call) -> Binding | None:
+    def appended(self, call: Call) -> Assignment | None:
         """`text.append(a).append(b)` as a binding of `text`."""
         link: Call | None = call
         for _ in range(_MAX_ARGUMENTS):
@@ -188,7 +190,7 @@ class Syntax(Tree):
             if link.receiver.type in self.references:
                 # Each link is met in turn, and adds only its own part.
                 name = self.brief(link.receiver)
-                return Binding(name, call.node, Concat(call.arguments), appends=True)
+                return Assignment(name, call.node, Concat(call.arguments), appends=True)
             link = self.call(link.receiver)
         return None
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from string import Formatter
 
 from errorkb.patterns import UNKNOWN, Hole, Template
-from errorkb.scanner.python.variants import Variants, joined, one
+from errorkb.scanner.python.messages.variants import Variants, joined, one
 
 _PERCENT = re.compile(
     r"%(?:\((?P<key>[^()]*+)\))?(?P<flags>[-+#0]*+)(?P<width>\*|\d*+)"
@@ -19,7 +19,7 @@ _WORD_INDEX = re.compile(r"\[(?!\d+\])([^\]]*)\]")
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
+class FormatField:
     """A place for an argument. `key` is None for the next positional one."""
 
     key: str | int | None
@@ -31,7 +31,7 @@ class Field:
     skips: int = 0
 
 
-def percent_fields(text: str) -> Iterator[str | Field]:
+def percent_fields(text: str) -> Iterator[str | FormatField]:
     position = 0
     for found in _PERCENT.finditer(text):
         yield text[position : found.start()]
@@ -40,24 +40,24 @@ def percent_fields(text: str) -> Iterator[str | Field]:
     yield text[position:]
 
 
-def _percent_field(found: re.Match[str]) -> Field:
+def _percent_field(found: re.Match[str]) -> FormatField:
     kind, flags, width = found["type"], found["flags"], found["width"]
     conversion = kind if kind in "ra" else ""
     if stars := found[0].count("*"):
-        return Field(found["key"], conversion=conversion, skips=stars)
+        return FormatField(found["key"], conversion=conversion, skips=stars)
     is_text = kind in "sra"
     align = "<" if width and "-" in flags else ">" if width and is_text else ""
     size = align + flags.replace("-", "") + width + (found["precision"] or "")
     spec = size if is_text else size + ("d" if kind in "iu" else kind)
-    return Field(found["key"], conversion=conversion, spec=spec)
+    return FormatField(found["key"], conversion=conversion, spec=spec)
 
 
-def brace_fields(text: str) -> list[str | Field]:
+def brace_fields(text: str) -> list[str | FormatField]:
     try:
         parsed = list(Formatter().parse(text))
     except ValueError:
         return [text]
-    pieces: list[str | Field] = []
+    pieces: list[str | FormatField] = []
     for literal, name, spec, conversion in parsed:
         pieces.append(literal)
         if name is not None:
@@ -65,9 +65,9 @@ def brace_fields(text: str) -> list[str | Field]:
     return pieces
 
 
-def _brace_field(name: str, spec: str, conversion: str) -> Field:
+def _brace_field(name: str, spec: str, conversion: str) -> FormatField:
     _, key, access, *_ = _FIELD.split(name, maxsplit=1)
-    return Field(
+    return FormatField(
         int(key) if key.isdecimal() else key or None,
         _WORD_INDEX.sub(r"['\1']", access),
         "" if conversion == "s" else conversion,
@@ -75,16 +75,18 @@ def _brace_field(name: str, spec: str, conversion: str) -> Field:
     )
 
 
-Parser = Callable[[str], Iterable[str | Field]]
+Parser = Callable[[str], Iterable[str | FormatField]]
 
 
-def filled(template: Template, parse: Parser, argument: Callable[[Field], Variants]) -> Variants:
+def filled(
+    template: Template, parse: Parser, argument: Callable[[FormatField], Variants]
+) -> Variants:
     """A format string with `argument`'s wording in each field. Fields reach it numbered."""
     pieces: list[Variants] = []
     position = 0
     for part in template.parts:
         for piece in parse(part) if isinstance(part, str) else [part]:
-            if not isinstance(piece, Field):
+            if not isinstance(piece, FormatField):
                 pieces.append(one(piece))
             elif piece.key is None:
                 pieces.append(argument(replace(piece, key=position + piece.skips)))
@@ -94,7 +96,7 @@ def filled(template: Template, parse: Parser, argument: Callable[[Field], Varian
     return joined(pieces)
 
 
-def unknown_argument(field: Field) -> Variants:
+def unknown_argument(field: FormatField) -> Variants:
     name = field.key + field.access if isinstance(field.key, str) else UNKNOWN
     return one(Hole(name, field.conversion, field.spec))
 
@@ -119,7 +121,7 @@ def with_open_fields(template: Template) -> Template:
     return template
 
 
-def _plain_brace_fields(text: str) -> list[str | Field]:
+def _plain_brace_fields(text: str) -> list[str | FormatField]:
     pieces = brace_fields(text)
-    keys = [piece.key for piece in pieces if isinstance(piece, Field)]
+    keys = [piece.key for piece in pieces if isinstance(piece, FormatField)]
     return pieces if all(not isinstance(key, str) or key.isidentifier() for key in keys) else [text]

@@ -4,7 +4,7 @@ import ast
 import warnings
 from typing import NamedTuple
 
-from errorkb.scanner.python.salvage import readable
+from errorkb.scanner.python.syntax.salvage import readable
 
 CYTHON = (".pyx", ".pxi")
 
@@ -32,7 +32,7 @@ def parse(path: str, text: str) -> Parsed:
         return Parsed(_parse(text))
     except SyntaxError as error:
         # Loaded here because nearly every scan does without tree-sitter's Python grammar.
-        from errorkb.scanner.python.newer_syntax import restore_f_strings, rewritten
+        from errorkb.scanner.python.syntax.newer_syntax import restore_f_strings, rewritten
 
         older = rewritten(text)
         if tree := parse_fragment(older):

@@ -8,10 +8,10 @@ from typing import Any, ClassVar
 from tree_sitter import Node
 
 from errorkb.patterns import Template
-from errorkb.scanner.languages import conventions
-from errorkb.scanner.languages.expressions import Among, Call, Report
-from errorkb.scanner.languages.syntax import Syntax
-from errorkb.scanner.languages.tree import children, field, last_name
+from errorkb.scanner.languages.common import conventions
+from errorkb.scanner.languages.common.expressions import Among, Call, ErrorReport
+from errorkb.scanner.languages.common.syntax import Syntax
+from errorkb.scanner.languages.common.tree import children, field, last_name
 from errorkb.scanner.site import SiteKind
 
 _QUOTES = ('"', "'", "`")
@@ -38,16 +38,16 @@ class Reporter(Syntax):
     def is_test(self, node: Node) -> bool:
         return False
 
-    def check(self, report: Report, template: Template) -> tuple[dict[str, Any] | None, str]:
+    def check(self, report: ErrorReport, template: Template) -> tuple[dict[str, Any] | None, str]:
         return None, "checks are derived for Python, C, C++ and CUDA only"
 
-    def report(self, node: Node) -> Report | None:
+    def report(self, node: Node) -> ErrorReport | None:
         if node.type in self.throws:
             return self.thrown(node, operand[0]) if (operand := children(node)) else None
         call = self.call(node)
         return self.report_call(call) if call else None
 
-    def report_call(self, call: Call) -> Report | None:
+    def report_call(self, call: Call) -> ErrorReport | None:
         if call.constructs:
             return self.built(call) if conventions.is_error_class(call.name) else None
         if self.calls_super(call):
@@ -67,7 +67,7 @@ class Reporter(Syntax):
     def prints(self, call: Call) -> bool:
         return conventions.is_print(call.name)
 
-    def _printed(self, call: Call) -> Report | None:
+    def _printed(self, call: Call) -> ErrorReport | None:
         if not self.complains(call.arguments):
             return None
         warns = "warning" in self.brief(call.arguments[0], 24).lower()
@@ -78,7 +78,7 @@ class Reporter(Syntax):
         is_logger = len(call.arguments) > 1 and "log" in call.callee.lower()
         return conventions.level_in(self.brief(call.arguments[0])) if is_logger else ""
 
-    def guess_as(self, call: Call, name: str) -> Report | None:
+    def guess_as(self, call: Call, name: str) -> ErrorReport | None:
         """For a function that does what another's name would suggest."""
         return conventions.guess(replace(call, callee=name, name=name), self.separator)
 
@@ -95,10 +95,10 @@ class Reporter(Syntax):
     def calls_super(self, call: Call) -> bool:
         return call.callee == "super"
 
-    def built(self, call: Call, error_class: str = "") -> Report:
+    def built(self, call: Call, error_class: str = "") -> ErrorReport:
         """An error that is made here, whatever then becomes of it."""
         error_class = error_class or self.class_name(call)
-        return Report(
+        return ErrorReport(
             call.node,
             SiteKind.RETURN,
             Among(call.arguments, self._least_words(call, error_class)),
@@ -118,10 +118,10 @@ class Reporter(Syntax):
     def class_name(self, call: Call) -> str:
         return call.name
 
-    def thrown(self, statement: Node, operand: Node) -> Report:
+    def thrown(self, statement: Node, operand: Node) -> ErrorReport:
         call = self.call(operand)
         if call is None:
-            return Report(statement, SiteKind.RAISE, operand)
+            return ErrorReport(statement, SiteKind.RAISE, operand)
         # `throw new Failure("...").withCode(1)`
         while (inner := self.call(call.receiver)) and not call.constructs:
             call = inner

@@ -9,14 +9,15 @@ from itertools import chain
 from typing import TypeGuard
 
 from errorkb.checks.expression.python_syntax import dotted
-from errorkb.scanner.python import filling, formats, labels, names, prose
-from errorkb.scanner.python.arguments import keywords, positional
-from errorkb.scanner.python.passing import Passing
-from errorkb.scanner.python.place import Function, Place, Term
-from errorkb.scanner.python.report import Report
-from errorkb.scanner.python.spelling import last_name
-from errorkb.scanner.python.variants import Variants, either
-from errorkb.scanner.python.wording import Wording
+from errorkb.scanner.python.messages import filling, formats, prose
+from errorkb.scanner.python.messages.passing import Passing
+from errorkb.scanner.python.messages.variants import Variants, either
+from errorkb.scanner.python.messages.wording import TemplateBuilder
+from errorkb.scanner.python.reports import labels, names
+from errorkb.scanner.python.reports.report import ReportedMessage
+from errorkb.scanner.python.syntax.arguments import keywords, positional
+from errorkb.scanner.python.syntax.place import Function, PlacedValue, Statement
+from errorkb.scanner.python.syntax.spelling import last_name
 from errorkb.scanner.site import SiteKind
 
 _MESSAGE_ATTRIBUTES = (
@@ -35,13 +36,13 @@ _MAX_CLASS_VARIANTS = 3
 
 
 class Exceptions:
-    def __init__(self, wording: Wording) -> None:
+    def __init__(self, wording: TemplateBuilder) -> None:
         self._wording = wording
         self._lookup = wording.lookup
         self._own_text: dict[ast.AST, Variants] = {}
-        self._built: dict[ast.AST, list[Report]] = {}
+        self._built: dict[ast.AST, list[ReportedMessage]] = {}
 
-    def reports(self, term: Term, hops: int = _MAX_HOPS) -> list[Report]:
+    def reports(self, term: PlacedValue, hops: int = _MAX_HOPS) -> list[ReportedMessage]:
         """What raising the expression would say; nothing if that is not known."""
         match node := term.node:
             case ast.Call(ast.Attribute(error, "with_traceback")) | ast.Await(error):
@@ -53,7 +54,9 @@ class Exceptions:
             case ast.Name() | ast.Attribute() if names.is_class(last_name(node)):
                 return self._called(ast.Call(node, [], []), term.place)
             case ast.Name() | ast.Attribute() if hops:
-                values = [each for each in self._lookup.meanings(term) if isinstance(each, Term)]
+                values = [
+                    each for each in self._lookup.meanings(term) if isinstance(each, PlacedValue)
+                ]
                 found = (
                     report
                     for value in values[:_MAX_HOPS]
@@ -62,10 +65,10 @@ class Exceptions:
                 return [report for report in found if report.has_words]
         return []
 
-    def argument(self, call: ast.Call, place: Place) -> Variants:
+    def argument(self, call: ast.Call, place: Statement) -> Variants:
         """The message among a call's arguments: the one with most text."""
         named = [each.value for each in call.keywords if names.holds_message(each.arg or "")]
-        terms = [Term(value, place) for value in (*named, *positional(call.args))]
+        terms = [PlacedValue(value, place) for value in (*named, *positional(call.args))]
         texts = [self._wording.message(term) for term in terms]
         if not texts:
             return ()
@@ -75,9 +78,9 @@ class Exceptions:
             return self._wording.listed(terms) if sum(map(_is_phrase, texts)) > 1 else best
         return filling.by_callee(self._wording, best, terms[texts.index(best)].node, call, place)
 
-    def _called(self, call: ast.Call, place: Place) -> list[Report]:
-        origin = self._lookup.origin(Term(call.func, place))
-        defined = origin if isinstance(origin, Place) else None
+    def _called(self, call: ast.Call, place: Statement) -> list[ReportedMessage]:
+        origin = self._lookup.origin(PlacedValue(call.func, place))
+        defined = origin if isinstance(origin, Statement) else None
         if defined and isinstance(defined.node, Function):
             if built := self._from_factory(call, place, defined):
                 return built
@@ -89,16 +92,22 @@ class Exceptions:
             code = code or labels.first_code(attributes(labels.CODE_NAMES))
         variants = self._constructed(call, place, defined)
         error_class = defined.node.name if defined else _class_named_by(call)
-        return [Report(SiteKind.RAISE, variants, error_class, error_code=code, http_status=status)]
+        return [
+            ReportedMessage(
+                SiteKind.RAISE, variants, error_class, error_code=code, http_status=status
+            )
+        ]
 
-    def _from_factory(self, call: ast.Call, place: Place, function: Place) -> list[Report]:
+    def _from_factory(
+        self, call: ast.Call, place: Statement, function: Statement
+    ) -> list[ReportedMessage]:
         if function.node not in self._built:
             self._built[function.node] = []
             self._built[function.node] = [
                 report
                 for each in function.statements()
                 if isinstance(each.node, ast.Return) and each.node.value
-                for report in self.reports(Term(each.node.value, each))
+                for report in self.reports(PlacedValue(each.node.value, each))
             ]
         if not (built := self._built[function.node]):
             return []
@@ -113,12 +122,12 @@ class Exceptions:
             )
         ]
 
-    def _constructed(self, call: ast.Call, place: Place, owner: Place | None) -> Variants:
+    def _constructed(self, call: ast.Call, place: Statement, owner: Statement | None) -> Variants:
         own = self._class_text(owner) if owner else ()
         return self._printed(own, call, place, owner and self._lookup.method(owner, "__init__"))
 
     def _printed(
-        self, own: Variants, call: ast.Call, place: Place, callee: Place | None
+        self, own: Variants, call: ast.Call, place: Statement, callee: Statement | None
     ) -> Variants:
         """The caller's text, the callee's own, or one inside the other."""
         given = self.argument(call, place)
@@ -138,7 +147,7 @@ class Exceptions:
             return given  # They are found where they are defined.
         return max(either(map(passing.into, texts)), given, key=_weight)
 
-    def _class_text(self, owner: Place) -> Variants:
+    def _class_text(self, owner: Statement) -> Variants:
         """What a class prints, with the parameters of its `__init__` as holes."""
         if owner.node not in self._own_text:
             self._own_text[owner.node] = ()
@@ -147,9 +156,9 @@ class Exceptions:
             self._own_text[owner.node] = next(chain(worded, filter(None, texts)), ())
         return self._own_text[owner.node]
 
-    def _possible_texts(self, owner: Place) -> Iterator[Variants]:
+    def _possible_texts(self, owner: Statement) -> Iterator[Variants]:
         for name in _MESSAGE_ATTRIBUTES:
-            if isinstance(member := next(self._lookup.members(owner, name), None), Term):
+            if isinstance(member := next(self._lookup.members(owner, name), None), PlacedValue):
                 text = tuple(map(formats.with_open_fields, self._wording.message(member)))
                 yield text if _is_phrase(text) else ()
         if start := self._lookup.method(owner, "__init__"):
@@ -161,11 +170,11 @@ class Exceptions:
         if printer := self._lookup.method(owner, "__str__"):
             yield self._wording.returned(printer)
 
-    def passed_up(self, call: ast.Call, place: Place) -> Variants:
+    def passed_up(self, call: ast.Call, place: Statement) -> Variants:
         """The text of `super().__init__(arguments)`."""
         owner = place.enclosing(ast.ClassDef)
         first = next(iter(owner.node.bases), None) if owner else None
-        base = self._lookup.class_of(Term(first, owner)) if owner and first else None
+        base = self._lookup.class_of(PlacedValue(first, owner)) if owner and first else None
         return self._constructed(call, place, base)
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from errorkb.patterns import Hole
-from errorkb.scanner.languages.formats import Splitter
+from errorkb.scanner.languages.common.formats import Splitter
 from errorkb.scanner.site import SiteKind
 from errorkb.vocabulary import ErrorType, Severity
 
@@ -20,12 +20,12 @@ class Concat:
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class Alternatives:
     options: Sequence["Expression"]
 
 
 @dataclass(frozen=True, slots=True)
-class Reference:
+class NameUse:
     name: str
     node: Node
 
@@ -61,11 +61,11 @@ class Among:
     separator: str | None = None
 
 
-Expression = Node | str | Hole | Concat | Choice | Reference | Call | Format | Among
+Expression = Node | str | Hole | Concat | Alternatives | NameUse | Call | Format | Among
 
 
 @dataclass(frozen=True, slots=True)
-class Binding:
+class Assignment:
     """A statement that gives a variable its text, or adds to it."""
 
     name: str
@@ -77,7 +77,7 @@ class Binding:
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class ErrorReport:
     """A statement that gives an error, before its message has been worked out."""
 
     node: Node

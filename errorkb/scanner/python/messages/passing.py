@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from errorkb.patterns import Hole, Template
-from errorkb.scanner.python import names, prose
-from errorkb.scanner.python.arguments import defaults, keywords, positional
-from errorkb.scanner.python.place import Place, Term
-from errorkb.scanner.python.spelling import last_name, respell
-from errorkb.scanner.python.variants import Variants, joined, one
+from errorkb.scanner.python.messages import prose
+from errorkb.scanner.python.messages.variants import Variants, joined, one
+from errorkb.scanner.python.reports import names
+from errorkb.scanner.python.syntax.arguments import defaults, keywords, positional
+from errorkb.scanner.python.syntax.place import PlacedValue, Statement
+from errorkb.scanner.python.syntax.spelling import last_name, respell
 
 
 class Passing:
@@ -17,19 +18,19 @@ class Passing:
 
     def __init__(
         self,
-        text: Callable[[Term], Variants | None],
+        text: Callable[[PlacedValue], Variants | None],
         call: ast.Call,
-        place: Place,
-        callee: Place | None,
+        place: Statement,
+        callee: Statement | None,
     ) -> None:
         self._text = text
         by_position = zip(
             _ordered(callee, call) if callee else (), positional(call.args), strict=False
         )
         given = keywords(call) | dict(by_position)
-        self.given = {name: Term(node, place) for name, node in given.items()}
+        self.given = {name: PlacedValue(node, place) for name, node in given.items()}
         self._defaults = {
-            name: Term(node, callee)
+            name: PlacedValue(node, callee)
             for name, node in (defaults(callee.node).items() if callee else ())
             if callee and name not in given
         }
@@ -88,7 +89,7 @@ def _parameter(hole: Hole) -> str:
     return hole.name.removeprefix("self._").removeprefix("self.")
 
 
-def _ordered(callee: Place, call: ast.Call) -> list[str]:
+def _ordered(callee: Statement, call: ast.Call) -> list[str]:
     signature = callee.node.args
     ordered = [each.arg for each in (*signature.posonlyargs, *signature.args)]
     match call:

@@ -11,9 +11,9 @@ from itertools import groupby, pairwise
 from tree_sitter import Node
 
 from errorkb.patterns import Hole
-from errorkb.scanner.languages.expressions import Binding, Reference
-from errorkb.scanner.languages.syntax import Syntax
-from errorkb.scanner.languages.tree import children, contains, field, last_name
+from errorkb.scanner.languages.common.expressions import Assignment, NameUse
+from errorkb.scanner.languages.common.syntax import Syntax
+from errorkb.scanner.languages.common.tree import children, contains, field, last_name
 
 _MAX_BINDINGS = 32
 _MAX_NESTING = 8
@@ -27,20 +27,20 @@ _OWN = re.compile(r"^(?:this\.|\$?this->|self::|static::|self\.)")
 class Fork:
     """A branching statement. An arm that leaves the variable alone is empty."""
 
-    arms: Sequence[Sequence["Binding | Fork"]]
+    arms: Sequence[Sequence["Assignment | Fork"]]
 
 
-Step = Binding | Fork
+FlowStep = Assignment | Fork
 # A binding, and the branching statements round it with the arm that it is in, outermost first.
-_Placed = tuple[Binding, list[tuple[Node, Node]]]
+_Placed = tuple[Assignment, list[tuple[Node, Node]]]
 
 
-class Flow:
+class ReachingAssignments:
     def __init__(self, syntax: Syntax) -> None:
         self._syntax = syntax
 
     @cached_property
-    def bindings(self) -> dict[str, list[Binding]]:
+    def bindings(self) -> dict[str, list[Assignment]]:
         """By name, in the order in which they take effect."""
         syntax = self._syntax
         found = [each for node in syntax.nodes(syntax.binding) for each in syntax.bindings(node)]
@@ -51,7 +51,7 @@ class Flow:
             named[binding.name].append(binding)
         return dict(named)
 
-    def steps(self, use: Reference) -> Sequence[Step]:
+    def steps(self, use: NameUse) -> Sequence[FlowStep]:
         """What happens to a variable before it is used."""
         for function in self._syntax.enclosing(use.node, self._syntax.functions):
             steps = self._local_steps(use, function)
@@ -61,7 +61,7 @@ class Flow:
             return steps
         return self._constant(use)
 
-    def _local_steps(self, use: Reference, function: Node | None) -> list[Step]:
+    def _local_steps(self, use: NameUse, function: Node | None) -> list[FlowStep]:
         bindings = self.bindings.get(use.name, [])
         first = bisect_left(bindings, function.start_byte, key=_end) if function else 0
         last = bisect_right(bindings, use.node.start_byte, key=_end)
@@ -69,7 +69,7 @@ class Flow:
         placed = list(filter(None, (self._place(binding, use.node) for binding in recent)))
         return self._nest(placed, 0)
 
-    def _place(self, binding: Binding, use: Node) -> _Placed | None:
+    def _place(self, binding: Assignment, use: Node) -> _Placed | None:
         """None if the binding cannot reach the use."""
         syntax = self._syntax
         if not self._is_visible(binding, use):
@@ -89,7 +89,7 @@ class Flow:
                 path.append((outer, inner))
         return binding, path
 
-    def _is_visible(self, binding: Binding, use: Node) -> bool:
+    def _is_visible(self, binding: Assignment, use: Node) -> bool:
         scopes = self._syntax.enclosing(binding.node, self._syntax.blocks | self._syntax.classes)
         return not binding.declares or contains(next(scopes, self._syntax.root), use)
 
@@ -109,8 +109,8 @@ class Flow:
             last = last.named_child(max(last.named_child_count - 1, 0)) or last
         return any(_EXIT.match(self._syntax.brief(node, 12)) for node in (arm, last))
 
-    def _nest(self, placed: Sequence[_Placed], depth: int) -> list[Step]:
-        steps: list[Step] = []
+    def _nest(self, placed: Sequence[_Placed], depth: int) -> list[FlowStep]:
+        steps: list[FlowStep] = []
         for fork, group in groupby(placed, lambda each: _at(each, depth)[0]):
             if fork is None:
                 steps += [binding for binding, _ in group]
@@ -123,7 +123,7 @@ class Flow:
             steps.append(Fork([*([] if self._is_complete(fork, arms) else [[]]), *arms.values()]))
         return steps
 
-    def _is_complete(self, fork: Node, taken: dict[Node, list[Step]]) -> bool:
+    def _is_complete(self, fork: Node, taken: dict[Node, list[FlowStep]]) -> bool:
         """Whether every way through the statement passes one of these arms."""
         if fork.type not in self._syntax.ifs:
             return any(_DEFAULT_ARM.match(self._syntax.brief(arm, 12)) for arm in taken)
@@ -131,7 +131,7 @@ class Flow:
         has_else = len(arms) > 1 and arms[-1].type != "else_if_clause"
         return has_else and all(arm in taken or self._exits(arm) for arm in arms)
 
-    def _constant(self, use: Reference) -> list[Binding]:
+    def _constant(self, use: NameUse) -> list[Assignment]:
         """The one value of a name that is set outside any function, and never changed."""
         bare = _OWN.sub("", use.name)
         member = last_name(bare)
@@ -146,7 +146,7 @@ class Flow:
                 return shared
         return []
 
-    def _is_changed(self, name: str, bindings: Sequence[Binding]) -> bool:
+    def _is_changed(self, name: str, bindings: Sequence[Assignment]) -> bool:
         as_member = any(own + name in self.bindings for own in ("this.", "this->", "$this->"))
         return as_member or any(
             not each.declares and self._syntax.function_of(each.node) for each in bindings
@@ -174,7 +174,7 @@ class Flow:
         return returned
 
 
-def _end(binding: Binding) -> int:
+def _end(binding: Assignment) -> int:
     return binding.node.end_byte
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 from http import HTTPStatus
 
-from errorkb.scanner.languages.expressions import Among, Call, Report
+from errorkb.scanner.languages.common.expressions import Among, Call, ErrorReport
 from errorkb.scanner.site import SiteKind
 from errorkb.vocabulary import ErrorType, Severity
 
@@ -123,11 +123,11 @@ def severity_of(name: str) -> Severity:
     return Severity.WARNING if "Warning" in name else Severity.ERROR
 
 
-def logged(report: Report, severity: Severity) -> Report:
+def logged(report: ErrorReport, severity: Severity) -> ErrorReport:
     return replace(report, kind=SiteKind.LOG, error_type=ErrorType.CONSOLE, severity=severity)
 
 
-def guess(call: Call, separator: str | None = None) -> Report | None:
+def guess(call: Call, separator: str | None = None) -> ErrorReport | None:
     """The report that a call makes, if it is named like a logger or an error helper."""
     name = words(call.name)
     kind = _role(name)
@@ -138,7 +138,7 @@ def guess(call: Call, separator: str | None = None) -> Report | None:
         # With nothing to test, the text is a label: `check_launch("first pass")`.
         return None
     message = Among(call.arguments, separator=separator)
-    report = Report(call.node, kind or SiteKind.LOG, message, arguments=call.arguments)
+    report = ErrorReport(call.node, kind or SiteKind.LOG, message, arguments=call.arguments)
     if level and (kind is not SiteKind.RETURN or _LOGGER.search(call.callee)):
         return logged(report, _LEVELS[level[1]])
     if separator:

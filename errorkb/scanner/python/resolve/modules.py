@@ -9,10 +9,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 
-from errorkb.scanner.python.flow import Flow
-from errorkb.scanner.python.parsing import parse_fragment
-from errorkb.scanner.python.place import Meaning, Place
-from errorkb.scanner.python.salvage import STRING
+from errorkb.scanner.python.resolve.flow import ScopeBindings
+from errorkb.scanner.python.syntax.parsing import parse_fragment
+from errorkb.scanner.python.syntax.place import Meaning, Statement
+from errorkb.scanner.python.syntax.salvage import STRING
 
 _DEFINITION = re.compile(r"\n(?:(?:async +)?def +|class +)?([^\W\d]\w*+) *+[(\[:=]")
 # Up to the next line that starts with a word, outside strings and comments.
@@ -23,11 +23,11 @@ _WORD = re.compile(r"\w++|\*")
 _MODULES_KEPT = 600
 
 
-class Module:
+class SourceModule:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self._text = "\n" + text
-        self._flows: dict[ast.AST, Flow] = {}
+        self._flows: dict[ast.AST, ScopeBindings] = {}
         self._meanings: dict[str, list[Meaning]] = {}
 
     def lookup(self, name: str) -> list[Meaning]:
@@ -41,9 +41,9 @@ class Module:
         """The modules from which this one imports everything."""
         return list(dict.fromkeys(path.removesuffix(".*") for path in self._imports("*")))
 
-    def flow(self, scope: Place) -> Flow:
+    def flow(self, scope: Statement) -> ScopeBindings:
         if scope.node not in self._flows:
-            self._flows[scope.node] = Flow(scope)
+            self._flows[scope.node] = ScopeBindings(scope)
         return self._flows[scope.node]
 
     def imported(self, statement: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, str]]:
@@ -67,7 +67,7 @@ class Module:
             return []
         end = _STATEMENT.match(self._text, start + 1)
         tree = parse_fragment(self._text[start : end.end()]) if end else None
-        return self.flow(Place(tree, self)).at_end(name)[0] if tree else []
+        return self.flow(Statement(tree, self)).at_end(name)[0] if tree else []
 
     def _imports(self, name: str) -> list[str]:
         return [
@@ -92,10 +92,10 @@ class Module:
         return statements
 
 
-class ParsedModule(Module):
+class ParsedModule(SourceModule):
     def __init__(self, path: str, text: str, tree: ast.Module) -> None:
         super().__init__(path, text)
-        self.root = Place(tree, self)
+        self.root = Statement(tree, self)
 
     def lookup(self, name: str) -> list[Meaning]:
         return self.flow(self.root).at_end(name)[0]
@@ -106,7 +106,7 @@ class ParsedModule(Module):
         self.root.node.body.clear()
 
 
-class Package:
+class PackageModules:
     """Finds modules by dotted name. `read` gives a path's text, or "" if it has none to give."""
 
     def __init__(self, paths: Iterable[str], read: Callable[[str], str]) -> None:
@@ -115,9 +115,9 @@ class Package:
             for path in paths
             if path.endswith(".py")
         }
-        self._load = lru_cache(_MODULES_KEPT)(lambda path: Module(path, read(path)))
+        self._load = lru_cache(_MODULES_KEPT)(lambda path: SourceModule(path, read(path)))
 
-    def module(self, name: str, importer: Module) -> Module | None:
+    def module(self, name: str, importer: SourceModule) -> SourceModule | None:
         # A folder of scripts, or one scanned from above, is imported by less than its path.
         folders = importer.path.split("/")[:-1]
         for depth in range(len(folders) + 1):

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from http import HTTPStatus
 
-from errorkb.scanner.python import names
-from errorkb.scanner.python.spelling import last_name
+from errorkb.scanner.python.reports import names
+from errorkb.scanner.python.syntax.spelling import last_name
 
 STATUS_NAMES = ("status_code", "status", "http_status", "code")
 CODE_NAMES = ("id", "code", "error_code", "err_code", "default_code", "errcode")

@@ -5,30 +5,30 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from errorkb.scanner.python import names, setting
-from errorkb.scanner.python.arguments import defaults, key_of
-from errorkb.scanner.python.calls import Calls
-from errorkb.scanner.python.exceptions import Exceptions
-from errorkb.scanner.python.names import Signal
-from errorkb.scanner.python.place import BLOCKS, Function, Place, Term
-from errorkb.scanner.python.report import Report
-from errorkb.scanner.python.setting import PLAIN, Setting
-from errorkb.scanner.python.spelling import last_name
-from errorkb.scanner.python.texts import holds_text, is_text, may_be_message, parts_of
-from errorkb.scanner.python.wording import Wording
+from errorkb.scanner.python.messages.texts import holds_text, is_text, may_be_message, parts_of
+from errorkb.scanner.python.messages.wording import TemplateBuilder
+from errorkb.scanner.python.reports import loose_text, names
+from errorkb.scanner.python.reports.calls import Calls
+from errorkb.scanner.python.reports.exceptions import Exceptions
+from errorkb.scanner.python.reports.loose_text import PLAIN, LooseText
+from errorkb.scanner.python.reports.names import Signal
+from errorkb.scanner.python.reports.report import ReportedMessage
+from errorkb.scanner.python.syntax.arguments import defaults, key_of
+from errorkb.scanner.python.syntax.place import BLOCKS, Function, PlacedValue, Statement
+from errorkb.scanner.python.syntax.spelling import last_name
 from errorkb.scanner.site import SiteKind
 
 _CONTROL_FLOW = ("StopIteration", "StopAsyncIteration", "GeneratorExit")
 _MAX_HELPER_DEPTH = 3
 _QUIET = replace(PLAIN, signal=Signal.NEVER)
-_Pending = Iterable[tuple[ast.expr, Setting]]
+_Pending = Iterable[tuple[ast.expr, LooseText]]
 
 
 class Found(NamedTuple):
-    place: Place
+    place: Statement
     # The statement, or the part of a long one, whose lines the site gets.
     node: ast.stmt | ast.expr
-    report: Report
+    report: ReportedMessage
     # Known only by its setting, so it gives way to a site that has the same text.
     is_guess: bool = False
     # Only kept for later, so that site may be anywhere in the file.
@@ -36,15 +36,15 @@ class Found(NamedTuple):
 
 
 class Finder:
-    def __init__(self, wording: Wording) -> None:
+    def __init__(self, wording: TemplateBuilder) -> None:
         self._lookup = wording.lookup
         self._wording = wording
         self._exceptions = Exceptions(self._wording)
         self._calls = Calls(self._wording, self._exceptions)
-        self._helpers: dict[ast.AST, list[Report]] = {}
+        self._helpers: dict[ast.AST, list[ReportedMessage]] = {}
         self._helpers_open = 0
 
-    def found_in(self, scope: Place, *, nested: bool) -> Iterator[Found]:
+    def found_in(self, scope: Statement, *, nested: bool) -> Iterator[Found]:
         for place in scope.statements(nested=nested):
             kind = type(place.node)
             if kind is ast.Raise:
@@ -54,10 +54,10 @@ class Finder:
             elif values := self._values(place):
                 yield from self._within(values, place)
 
-    def _reports(self, call: ast.Call, place: Place) -> list[Report] | None:
+    def _reports(self, call: ast.Call, place: Statement) -> list[ReportedMessage] | None:
         return self._calls.reports(call, place, self._reports_in) if _may_report(call) else None
 
-    def _reports_in(self, helper: Place) -> list[Report]:
+    def _reports_in(self, helper: Statement) -> list[ReportedMessage]:
         if helper.node not in self._helpers and self._helpers_open < _MAX_HELPER_DEPTH:
             self._helpers[helper.node] = []  # It may call itself.
             self._helpers_open += 1
@@ -69,19 +69,21 @@ class Finder:
             self._helpers_open -= 1
         return self._helpers.get(helper.node, [])
 
-    def _asserted(self, place: Place) -> Report:
+    def _asserted(self, place: Statement) -> ReportedMessage:
         message = place.node.msg
         # `assert ready, ValueError("…")` is a common slip, and prints just the text.
         if isinstance(message, ast.Call) and names.is_exception(last_name(message.func)):
             message = message.args[0] if len(message.args) == 1 else message
-        variants = self._wording.message(Term(message, place)) if message else ()
-        return Report(SiteKind.ASSERT, variants, "AssertionError", framed=True)
+        variants = self._wording.message(PlacedValue(message, place)) if message else ()
+        return ReportedMessage(SiteKind.ASSERT, variants, "AssertionError", framed=True)
 
-    def _raised(self, place: Place) -> Iterator[Found]:
+    def _raised(self, place: Statement) -> Iterator[Found]:
         error = place.node.exc
         if error is None or _is_caught(error, place):
             return
-        reports = self._exceptions.reports(Term(error, place)) or [Report(SiteKind.RAISE)]
+        reports = self._exceptions.reports(PlacedValue(error, place)) or [
+            ReportedMessage(SiteKind.RAISE)
+        ]
         others = _other_arguments(error, reports[0]) if isinstance(error, ast.Call) else ()
         inside = [each for each in self._within(others, place) if each.report.has_words]
         for report in reports:
@@ -90,7 +92,7 @@ class Finder:
                 yield Found(place, place.node, replace(report, kind=kind, framed=not inside))
         yield from inside
 
-    def _values(self, place: Place) -> _Pending | None:
+    def _values(self, place: Statement) -> _Pending | None:
         """A statement's expressions that hold text, each with its setting."""
         node = place.node
         kind = type(node)
@@ -100,10 +102,10 @@ class Finder:
         if kind is ast.Assign or kind is ast.AnnAssign or kind is ast.AugAssign:
             if node.value and holds_text(node.value):
                 target = node.targets[0] if kind is ast.Assign else node.target
-                return [(node.value, setting.of_assignment(target, place, self._lookup))]
+                return [(node.value, loose_text.of_assignment(target, place, self._lookup))]
         elif kind is ast.Return:
             if node.value and holds_text(node.value):
-                return [(node.value, setting.of_return(node.value, place, self._lookup))]
+                return [(node.value, loose_text.of_return(node.value, place, self._lookup))]
         elif kind is ast.With or kind is ast.AsyncWith:
             return [
                 (item.context_expr, PLAIN) for item in node.items if holds_text(item.context_expr)
@@ -112,22 +114,24 @@ class Finder:
             return [*_decorators(node), *self._message_defaults(place)]
         return None
 
-    def _message_defaults(self, place: Place) -> _Pending:
+    def _message_defaults(self, place: Statement) -> _Pending:
         given = defaults(place.node) if isinstance(place.node, Function) else {}
         return [
-            (value, setting.of_assignment(ast.Name(name), place, self._lookup))
+            (value, loose_text.of_assignment(ast.Name(name), place, self._lookup))
             for name, value in given.items()
             if names.holds_message(name) and is_text(value)
         ]
 
-    def _within(self, values: _Pending, place: Place) -> Iterator[Found]:
+    def _within(self, values: _Pending, place: Statement) -> Iterator[Found]:
         is_header = type(place.node) in BLOCKS
         pending = [(node, at, node if is_header else place.node) for node, at in values][::-1]
         while pending:
             node, around, anchor = pending.pop()
             inside: _Pending = ()
-            if is_text(node) or self._is_handed_on(Term(node, place), around):
-                if variants := tuple(around.messages(self._wording.message(Term(node, place)))):
+            if is_text(node) or self._is_handed_on(PlacedValue(node, place), around):
+                if variants := tuple(
+                    around.messages(self._wording.message(PlacedValue(node, place)))
+                ):
                     report = replace(around.report, variants=variants)
                     yield Found(place, anchor, report, True, around.is_stored)
             elif isinstance(node, ast.Call):
@@ -141,7 +145,7 @@ class Finder:
             is_listing = isinstance(node, ast.Dict | ast.List)
             pending += [(each, at, each if is_listing else anchor) for each, at in inside][::-1]
 
-    def _is_handed_on(self, term: Term, around: Setting) -> bool:
+    def _is_handed_on(self, term: PlacedValue, around: LooseText) -> bool:
         """True for a message variable that is returned or put in an error, and written nearby."""
         if not isinstance(term.node, ast.Name) or not names.holds_message(term.node.id):
             return False
@@ -149,10 +153,10 @@ class Finder:
         if not is_returned and (around.signal is not Signal.ERROR or around.is_stored):
             return False
         values = self._lookup.meanings(term)
-        return any(isinstance(value, Term) and is_text(value.node) for value in values)
+        return any(isinstance(value, PlacedValue) and is_text(value.node) for value in values)
 
 
-def _as_passed_on(found: Found, helper: Place) -> Report:
+def _as_passed_on(found: Found, helper: Statement) -> ReportedMessage:
     """A helper's report as its caller sees it: conditional, unless nothing can avoid it."""
     is_direct = found.place.parent is helper and found.report.kind is not SiteKind.ASSERT
     leaves_early = found.report.kind is SiteKind.RAISE and any(
@@ -161,7 +165,7 @@ def _as_passed_on(found: Found, helper: Place) -> Report:
     return replace(found.report, indirect=found.report.indirect or not is_direct or leaves_early)
 
 
-def _is_caught(error: ast.expr, place: Place) -> bool:
+def _is_caught(error: ast.expr, place: Statement) -> bool:
     """True for `raise error` in its own handler, which passes the message on unchanged."""
     return isinstance(error, ast.Name) and any(
         isinstance(each.node, ast.ExceptHandler) and each.node.name == error.id
@@ -178,25 +182,27 @@ def _decorators(node: Function | ast.ClassDef) -> _Pending:
     return [(each, _QUIET) for each in node.decorator_list if holds_text(each)]
 
 
-def _inside_call(call: ast.Call, reports: list[Report] | None, around: Setting) -> _Pending:
+def _inside_call(
+    call: ast.Call, reports: list[ReportedMessage] | None, around: LooseText
+) -> _Pending:
     if reports is not None:
         return _other_arguments(call, reports[0]) if reports else []
-    inside = setting.of_arguments(call, around)
+    inside = loose_text.of_arguments(call, around)
     if around.report.indirect:
         inside = inside.conditional()
     return [*_arguments(call, inside), *_inside(call.func, around)]
 
 
-def _other_arguments(call: ast.Call, report: Report) -> _Pending:
+def _other_arguments(call: ast.Call, report: ReportedMessage) -> _Pending:
     """Messages by field, in a list, or in another error; not the values that fill a message."""
     is_all_read = report.has_words and len(call.args) + len(call.keywords) == 1
     if is_all_read or report.kind in (SiteKind.LOG, SiteKind.WARN):
         return []
-    inside = Setting(Signal.ERROR, replace(report, variants=(), framed=False))
+    inside = LooseText(Signal.ERROR, replace(report, variants=(), framed=False))
     return _arguments(call, inside)
 
 
-def _arguments(call: ast.Call, inside: Setting) -> _Pending:
+def _arguments(call: ast.Call, inside: LooseText) -> _Pending:
     return [
         *((value, inside) for value in call.args if holds_text(value)),
         *(
@@ -207,7 +213,7 @@ def _arguments(call: ast.Call, inside: Setting) -> _Pending:
     ]
 
 
-def _inside(node: ast.expr, around: Setting) -> _Pending:
+def _inside(node: ast.expr, around: LooseText) -> _Pending:
     match node:
         case ast.Dict(keys, values):
             around = around.with_status(node)

@@ -8,12 +8,19 @@ from functools import cache
 from tree_sitter import Node
 
 from errorkb.patterns import Template
-from errorkb.scanner.languages import conventions, formats
-from errorkb.scanner.languages.expressions import Among, Binding, Call, Expression, Format, Report
-from errorkb.scanner.languages.flow import Flow
-from errorkb.scanner.languages.messages import Messages, word_count
-from errorkb.scanner.languages.reporter import Reporter
-from errorkb.scanner.languages.tree import contains, last_name
+from errorkb.scanner.languages.common import conventions, formats
+from errorkb.scanner.languages.common.expressions import (
+    Among,
+    Assignment,
+    Call,
+    ErrorReport,
+    Expression,
+    Format,
+)
+from errorkb.scanner.languages.common.flow import ReachingAssignments
+from errorkb.scanner.languages.common.messages import Messages, word_count
+from errorkb.scanner.languages.common.reporter import Reporter
+from errorkb.scanner.languages.common.tree import contains, last_name
 from errorkb.scanner.site import ErrorSite, SiteKind
 from errorkb.text import shorten
 from errorkb.vocabulary import ErrorType
@@ -26,14 +33,14 @@ _DESCRIBES_ITSELF = re.compile(r"what|to ?s(?:tring)?|fmt|.*\bmessage")
 _CODE = re.compile(r"\); |\);$|=> \{|\) \{")
 _ERROR_FILE = re.compile(r"(?:^|/)(?:errors?|exceptions?)(?:/|\.\w+$)", re.IGNORECASE)
 
-_Worded = tuple[Report, list[Template]]
+_Worded = tuple[ErrorReport, list[Template]]
 
 
 class SiteFinder:
     def __init__(self, syntax: Reporter, language: str) -> None:
         self._syntax = syntax
         self._language = language
-        self._flow = Flow(syntax)
+        self._flow = ReachingAssignments(syntax)
         self._messages = Messages(syntax, self._flow)
         self._documentation = cache(syntax.documentation)
         # What already stands in a site's message, and so needs no site of its own.
@@ -54,7 +61,7 @@ class SiteFinder:
                 unique.setdefault((site.line, site.template), site)
         return sorted(unique.values(), key=lambda site: site.line)
 
-    def _reports(self, candidates: Sequence[Node]) -> Iterator[Report]:
+    def _reports(self, candidates: Sequence[Node]) -> Iterator[ErrorReport]:
         # `throw new Error(...)` is met twice, as a statement and as a construction.
         taken: set[tuple[Node, bool]] = set()
         for report in filter(None, map(self._syntax.report, candidates)):
@@ -62,7 +69,7 @@ class SiteFinder:
                 taken.add(_key(report))
                 yield report
 
-    def _wordings(self, report: Report) -> list[Template]:
+    def _wordings(self, report: ErrorReport) -> list[Template]:
         return self._kept(self._messages.of(report.message))
 
     def _kept(self, variants: Sequence[Template]) -> list[Template]:
@@ -75,7 +82,7 @@ class SiteFinder:
         self, candidates: Sequence[Node], worded: Iterable[_Worded]
     ) -> Iterator[_Worded]:
         """Calls that hand a sentence to a function of this file whose one job is to report it."""
-        helpers: dict[Node | None, list[Report]] = {}
+        helpers: dict[Node | None, list[ErrorReport]] = {}
         for report, _ in worded:
             helpers.setdefault(self._syntax.function_of(report.node), []).append(report)
         for call in filter(None, map(self._syntax.call, candidates if helpers else ())):
@@ -83,7 +90,7 @@ class SiteFinder:
             if helper and len(reports := helpers.get(helper, [])) == 1:
                 yield from self._through_helper(call, helper, reports[0])
 
-    def _through_helper(self, call: Call, helper: Node, inner: Report) -> Iterator[_Worded]:
+    def _through_helper(self, call: Call, helper: Node, inner: ErrorReport) -> Iterator[_Worded]:
         if contains(helper, call.node) or not (given := self._messages.of(Among(call.arguments))):
             return
         sentence = max(given[0].literals, key=len, default="").strip()
@@ -105,7 +112,7 @@ class SiteFinder:
             if word_count(variants) > 2 and not any(map(_CODE.search, texts)):
                 name = self._syntax.error_class_of(node)
                 severity = conventions.severity_of(name)
-                report = Report(node, SiteKind.DEFINITION, value, name, severity=severity)
+                report = ErrorReport(node, SiteKind.DEFINITION, value, name, severity=severity)
                 yield report, self._kept(variants)
 
     def _named_values(self) -> Iterator[tuple[Node, Expression]]:
@@ -116,7 +123,7 @@ class SiteFinder:
                     if self._is_definition(binding, in_error_file):
                         yield binding.node, binding.value
 
-    def _is_definition(self, binding: Binding, in_error_file: bool) -> bool:
+    def _is_definition(self, binding: Assignment, in_error_file: bool) -> bool:
         if binding.appends:
             return binding.name.endswith(".message")
         if self._syntax.function_of(binding.node) is None:
@@ -136,7 +143,7 @@ class SiteFinder:
             ):
                 yield from ((result, result) for result in self._flow.results(function))
 
-    def _sites(self, report: Report, wordings: Sequence[Template]) -> Iterator[ErrorSite]:
+    def _sites(self, report: ErrorReport, wordings: Sequence[Template]) -> Iterator[ErrorSite]:
         syntax, node = self._syntax, report.node
         if not (wordings or report.certain) or syntax.is_test(node):
             return
@@ -150,7 +157,7 @@ class SiteFinder:
                 no_check_reason=reason,
             )
 
-    def _site(self, report: Report, template: Template) -> ErrorSite:
+    def _site(self, report: ErrorReport, template: Template) -> ErrorSite:
         syntax, node = self._syntax, report.node
         arguments = [syntax.brief(argument) for argument in report.arguments]
         status = next(filter(None, map(conventions.http_status, arguments)), None)
@@ -176,7 +183,7 @@ class SiteFinder:
         )
 
 
-def _key(report: Report) -> tuple[Node, bool]:
+def _key(report: ErrorReport) -> tuple[Node, bool]:
     """The same for a call and for the statement that throws its result."""
     return (report.arguments[0], True) if report.arguments else (report.node, False)
 

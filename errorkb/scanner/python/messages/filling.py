@@ -6,24 +6,24 @@ from itertools import chain
 from typing import Protocol
 
 from errorkb.patterns import Hole
-from errorkb.scanner.python import formats
-from errorkb.scanner.python.arguments import entries, keywords, positional
-from errorkb.scanner.python.lookup import Lookup
-from errorkb.scanner.python.place import Place, Term
-from errorkb.scanner.python.spelling import spell
-from errorkb.scanner.python.variants import Variants, either, one
+from errorkb.scanner.python.messages import formats
+from errorkb.scanner.python.messages.variants import Variants, either, one
+from errorkb.scanner.python.resolve.lookup import Lookup
+from errorkb.scanner.python.syntax.arguments import entries, keywords, positional
+from errorkb.scanner.python.syntax.place import PlacedValue, Statement
+from errorkb.scanner.python.syntax.spelling import spell
 
 
-class Reader(Protocol):
+class FieldReader(Protocol):
     lookup: Lookup
 
-    def inside(self, term: Term, conversion: str = "", spec: str = "") -> Variants: ...
+    def inside(self, term: PlacedValue, conversion: str = "", spec: str = "") -> Variants: ...
 
 
-def by_operator(reader: Reader, text: Variants, right: Term) -> Variants:
+def by_operator(reader: FieldReader, text: Variants, right: PlacedValue) -> Variants:
     """`text % right`."""
     wanted = sum(
-        isinstance(piece, formats.Field) and piece.key is None
+        isinstance(piece, formats.FormatField) and piece.key is None
         for literal in text[0].literals
         for piece in formats.percent_fields(literal)
     )
@@ -34,27 +34,29 @@ def by_operator(reader: Reader, text: Variants, right: Term) -> Variants:
 
 
 def by_method(
-    reader: Reader, text: Variants, call: ast.Call, place: Place, *, skip: int = 0
+    reader: FieldReader, text: Variants, call: ast.Call, place: Statement, *, skip: int = 0
 ) -> Variants:
     """`text.format(…)`, with the call's arguments after the first `skip`."""
-    values = [Term(value, place) for value in positional(call.args)[skip:]]
-    named = {key: Term(value, place) for key, value in keywords(call).items()}
+    values = [PlacedValue(value, place) for value in positional(call.args)[skip:]]
+    named = {key: PlacedValue(value, place) for key, value in keywords(call).items()}
     return _fill(reader, text, formats.brace_fields, values, named)
 
 
 def by_callee(
-    reader: Reader, text: Variants, message: ast.expr, call: ast.Call, place: Place
+    reader: FieldReader, text: Variants, message: ast.expr, call: ast.Call, place: Statement
 ) -> Variants:
     """Loggers, validation errors and their like fill a message with their other arguments."""
     literals = "".join(literal for template in text for literal in template.literals)
     if "%" not in literals and "{" not in literals:
         return text
     others = (*call.args, *keywords(call).values())
-    named = {key: Term(node, place) for each in others for key, node in entries(each).items()}
+    named = {
+        key: PlacedValue(node, place) for each in others for key, node in entries(each).items()
+    }
     rest = call.args[call.args.index(message) + 1 :] if message in call.args else []
     if len(rest) == 1 and isinstance(rest[0], ast.Tuple):
         rest = rest[0].elts
-    values = [Term(value, place) for value in positional(rest)]
+    values = [PlacedValue(value, place) for value in positional(rest)]
     if "%(" in literals and any(map(formats.has_percent_fields, text)):
         return _percent(reader, text, values, named)
     if rest and "%" in literals:
@@ -65,7 +67,10 @@ def by_callee(
 
 
 def _percent(
-    reader: Reader, text: Variants, values: Sequence[Term], named: Mapping[str, Term] | None = None
+    reader: FieldReader,
+    text: Variants,
+    values: Sequence[PlacedValue],
+    named: Mapping[str, PlacedValue] | None = None,
 ) -> Variants:
     if not named and len(values) == 1 and any("%(" in each for each in text[0].literals):
         held = reader.lookup.value(values[0])
@@ -74,15 +79,15 @@ def _percent(
 
 
 def _fill(
-    reader: Reader,
+    reader: FieldReader,
     text: Variants,
     parse: formats.Parser,
-    values: Sequence[Term],
-    named: Mapping[str, Term],
+    values: Sequence[PlacedValue],
+    named: Mapping[str, PlacedValue],
 ) -> Variants:
-    given: dict[object, Term] = dict(chain(named.items(), enumerate(values)))
+    given: dict[object, PlacedValue] = dict(chain(named.items(), enumerate(values)))
 
-    def argument(field: formats.Field) -> Variants:
+    def argument(field: formats.FormatField) -> Variants:
         if (term := given.get(field.key)) is None:
             return formats.unknown_argument(field)
         if field.access:

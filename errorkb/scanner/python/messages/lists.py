@@ -2,15 +2,17 @@
 
 import ast
 
-from errorkb.scanner.python.arguments import positional
-from errorkb.scanner.python.flow import Extension
-from errorkb.scanner.python.lookup import Lookup
-from errorkb.scanner.python.place import Meaning, Term
+from errorkb.scanner.python.resolve.flow import Extension
+from errorkb.scanner.python.resolve.lookup import Lookup
+from errorkb.scanner.python.syntax.arguments import positional
+from errorkb.scanner.python.syntax.place import Meaning, PlacedValue
 
 _MAX_STEPS = 60
 
 
-def first_items(term: Term, lookup: Lookup, steps: int = _MAX_STEPS) -> tuple[list[Term], bool]:
+def first_items(
+    term: PlacedValue, lookup: Lookup, steps: int = _MAX_STEPS
+) -> tuple[list[PlacedValue], bool]:
     """The items that a list is sure to start with, and whether it has no more."""
     match term.node:
         case ast.List(items) | ast.Tuple(items):
@@ -22,11 +24,11 @@ def first_items(term: Term, lookup: Lookup, steps: int = _MAX_STEPS) -> tuple[li
             return start + more, is_all
         case ast.Name() if steps:
             *later, first = lookup.meanings(term)
-            if isinstance(first, Term) and all(map(_only_adds, later)):
+            if isinstance(first, PlacedValue) and all(map(_only_adds, later)):
                 start, is_all = first_items(first, lookup, steps - 1)
                 return start, is_all and not later
     return [], False
 
 
 def _only_adds(meaning: Meaning) -> bool:
-    return isinstance(meaning, Term) and isinstance(meaning.node, Extension)
+    return isinstance(meaning, PlacedValue) and isinstance(meaning.node, Extension)

@@ -4,10 +4,10 @@ import ast
 from collections.abc import Iterable, Iterator
 
 from errorkb.checks.expression.python_syntax import dotted
-from errorkb.scanner.python import names
-from errorkb.scanner.python.modules import Module, Package
-from errorkb.scanner.python.place import Function, Meaning, Place, Term
-from errorkb.scanner.python.spelling import last_name
+from errorkb.scanner.python.reports import names
+from errorkb.scanner.python.resolve.modules import PackageModules, SourceModule
+from errorkb.scanner.python.syntax.place import Function, Meaning, PlacedValue, Statement
+from errorkb.scanner.python.syntax.spelling import last_name
 
 _INSTANCE = ("self", "cls", "self.__class__")
 # Re-exports and aliases can run in circles.
@@ -17,11 +17,11 @@ _MAX_STAR_IMPORTS = 40
 
 
 class Lookup:
-    def __init__(self, package: Package) -> None:
+    def __init__(self, package: PackageModules) -> None:
         self._package = package
-        self._ancestry: dict[ast.AST, list[Place]] = {}
+        self._ancestry: dict[ast.AST, list[Statement]] = {}
 
-    def meanings(self, term: Term, hops: int = _MAX_HOPS) -> list[Meaning]:
+    def meanings(self, term: PlacedValue, hops: int = _MAX_HOPS) -> list[Meaning]:
         """Everything that a name or attribute may be here. Never empty."""
         found: list[Meaning] = []
         if isinstance(term.node, ast.Name):
@@ -30,85 +30,91 @@ class Lookup:
             found = self._attribute(term.node, term.place, hops - 1)
         return found or [None]
 
-    def origin(self, term: Term, hops: int = _MAX_HOPS) -> Meaning:
+    def origin(self, term: PlacedValue, hops: int = _MAX_HOPS) -> Meaning:
         """What a name comes down to through aliases; the expression itself if that is unknown."""
         for left in reversed(range(hops)):
             if not isinstance(term.node, ast.Name | ast.Attribute):
                 break
             meaning = self.meanings(term, left)[0]
-            if not isinstance(meaning, Term):
+            if not isinstance(meaning, PlacedValue):
                 return meaning or term
             term = meaning
         return term
 
-    def function(self, term: Term) -> Place | None:
+    def function(self, term: PlacedValue) -> Statement | None:
         origin = self.origin(term)
-        return origin if isinstance(origin, Place) and isinstance(origin.node, Function) else None
+        return (
+            origin if isinstance(origin, Statement) and isinstance(origin.node, Function) else None
+        )
 
-    def class_of(self, term: Term) -> Place | None:
+    def class_of(self, term: PlacedValue) -> Statement | None:
         origin = self.origin(term)
-        return origin if isinstance(origin, Place) and type(origin.node) is ast.ClassDef else None
+        return (
+            origin if isinstance(origin, Statement) and type(origin.node) is ast.ClassDef else None
+        )
 
-    def value(self, term: Term) -> Term:
+    def value(self, term: PlacedValue) -> PlacedValue:
         """The one expression that a name holds, or else the name."""
         for _ in range(_MAX_HOPS):
             meanings = self.meanings(term)
-            if len(meanings) != 1 or not isinstance(meanings[0], Term):
+            if len(meanings) != 1 or not isinstance(meanings[0], PlacedValue):
                 break
             term = meanings[0]
         return term
 
-    def tables(self, term: Term) -> list[Term]:
+    def tables(self, term: PlacedValue) -> list[PlacedValue]:
         """The dictionaries that a table is made of. Classes add theirs to those of their bases."""
         owner = term.place.enclosing(ast.ClassDef)
         if owner and isinstance(term.node, ast.Attribute) and dotted(term.node.value) in _INSTANCE:
             name = term.node.attr
             merged = (*self.members(owner, name), *self.members(owner, f"default_{name}"))
-            if tables := [each for each in merged if isinstance(each, Term)]:
+            if tables := [each for each in merged if isinstance(each, PlacedValue)]:
                 return tables
         return [self.value(term)]
 
-    def ancestry(self, owner: Place) -> list[Place]:
+    def ancestry(self, owner: Statement) -> list[Statement]:
         """A class and those of its bases that the package defines, nearest first."""
         if owner.node not in self._ancestry:
             line = self._ancestry[owner.node] = [owner]
             for base in owner.node.bases:
                 plain = base.value if isinstance(base, ast.Subscript) else base
-                if parent := self.class_of(Term(plain, owner)):
+                if parent := self.class_of(PlacedValue(plain, owner)):
                     line += [each for each in self.ancestry(parent) if each not in line]
             del line[_MAX_ANCESTORS:]
         return self._ancestry[owner.node]
 
-    def members(self, owner: Place, name: str, *, skip: int = 0) -> Iterator[Meaning]:
+    def members(self, owner: Statement, name: str, *, skip: int = 0) -> Iterator[Meaning]:
         """A class's attribute, then those that it overrides."""
         for ancestor in self.ancestry(owner)[skip:]:
             yield from ancestor.module.flow(ancestor).at_end(name)[0][:1]
 
-    def attributes(self, owner: Place, wanted: Iterable[str]) -> Iterator[ast.expr]:
+    def attributes(self, owner: Statement, wanted: Iterable[str]) -> Iterator[ast.expr]:
         """The values of those of the wanted class attributes that a class has."""
         for name in wanted:
-            if isinstance(member := next(self.members(owner, name), None), Term):
+            if isinstance(member := next(self.members(owner, name), None), PlacedValue):
                 yield member.node
 
-    def method(self, owner: Place, name: str) -> Place | None:
+    def method(self, owner: Statement, name: str) -> Statement | None:
         member = next(self.members(owner, name), None)
-        return member if isinstance(member, Place) and isinstance(member.node, Function) else None
+        return (
+            member if isinstance(member, Statement) and isinstance(member.node, Function) else None
+        )
 
-    def is_exception(self, owner: Place) -> bool:
+    def is_exception(self, owner: Statement) -> bool:
         return any(
             names.is_exception(name)
             for ancestor in self.ancestry(owner)
             for name in (ancestor.node.name, *map(last_name, ancestor.node.bases))
         )
 
-    def _name(self, name: str, place: Place) -> list[Meaning]:
+    def _name(self, name: str, place: Statement) -> list[Meaning]:
         found, is_open = _local(name, place)
         if is_open:
             module = place.module
             found += [None] if name in module.variables else self._global(name, module)
         return [each for meaning in found for each in self._followed(meaning, place.module)]
 
-    def _global(self, name: str, module: Module) -> list[Meaning]:
+    def _global(self, name: str, module: SourceModule) -> list[Meaning]:
         if found := module.lookup(name):
             return found
         seen: set[str] = set()
@@ -122,7 +128,9 @@ class Lookup:
                 pending += [(further, source) for further in source.starred]
         return []
 
-    def _followed(self, meaning: Meaning, importer: Module, hops: int = _MAX_HOPS) -> list[Meaning]:
+    def _followed(
+        self, meaning: Meaning, importer: SourceModule, hops: int = _MAX_HOPS
+    ) -> list[Meaning]:
         """An import's dotted path, replaced by its definition if the package has that."""
         if not isinstance(meaning, str) or not hops:
             return [meaning]
@@ -136,20 +144,20 @@ class Lookup:
             return found
         return [each for one in found for each in self._followed(one, module, hops - 1)]
 
-    def _attribute(self, node: ast.Attribute, place: Place, hops: int) -> list[Meaning]:
+    def _attribute(self, node: ast.Attribute, place: Statement, hops: int) -> list[Meaning]:
         owner = place.enclosing(ast.ClassDef)
         if owner and dotted(node.value) in _INSTANCE:
             return self._own_attribute(node.attr, place, owner)
         if owner and isinstance(node.value, ast.Call) and dotted(node.value.func) == "super":
             return [next(self.members(owner, node.attr, skip=1), None)]
-        holder = self.origin(Term(node.value, place), hops)
+        holder = self.origin(PlacedValue(node.value, place), hops)
         if isinstance(holder, str):
             return self._followed(f"{holder}.{node.attr}", place.module)
-        if isinstance(holder, Place) and isinstance(holder.node, ast.ClassDef):
+        if isinstance(holder, Statement) and isinstance(holder.node, ast.ClassDef):
             return [next(self.members(holder, node.attr), None)]
         return []
 
-    def _own_attribute(self, name: str, place: Place, owner: Place) -> list[Meaning]:
+    def _own_attribute(self, name: str, place: Statement, owner: Statement) -> list[Meaning]:
         assert place.scope
         found, is_open = place.module.flow(place.scope).before(f"self.{name}", place)
         if not is_open:
@@ -163,7 +171,7 @@ class Lookup:
         return [*found, None]
 
 
-def _local(name: str, place: Place) -> tuple[list[Meaning], bool]:
+def _local(name: str, place: Statement) -> tuple[list[Meaning], bool]:
     """A name's values in the scopes around a place, and whether it may be a global instead."""
     innermost = place.scope
     while scope := place.scope:

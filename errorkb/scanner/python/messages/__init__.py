@@ -1,0 +1,1 @@
+"""Turns an expression into the message templates that it can print."""

@@ -1,0 +1,1 @@
+"""Finds the statements and calls that report an error."""

@@ -1,0 +1,1 @@
+"""Parses Python source, and gives names to the parts of its syntax tree."""
