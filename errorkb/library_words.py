@@ -29,6 +29,12 @@ class WordKind(StrEnum):
     LOW_LEVEL_CLASSES = "low_level_classes"
     CONTROL_FLOW_CLASSES = "control_flow_classes"
     REQUEST_CLASSES = "request_classes"
+    LINE_PREFIXES = "line_prefixes"
+    LEVEL_LEAD_INS = "level_lead_ins"
+    FALSE_LEVELS = "false_levels"
+    PROCESS_NAMES = "process_names"
+    WORKER_TAGS = "worker_tags"
+    FRAMEWORK_PACKAGES = "framework_packages"
 
 
 def patterns(kind: WordKind, library: str | None = None) -> list[str]:

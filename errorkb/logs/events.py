@@ -1,4 +1,4 @@
-"""What a log is made of. Lines and frames are named tuples, which are the quickest to make."""
+"""What a log is made of. Lines and frames are named tuples, as those are quickest to create."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -8,7 +8,7 @@ from errorkb.vocabulary import Severity
 
 
 class Line(NamedTuple):
-    """A cleaned line, and what its prefixes say. Lines unfolded from one share its number."""
+    """A cleaned line, and what its prefixes say. Lines split out of one share its number."""
 
     number: int
     text: str
@@ -36,7 +36,7 @@ class Frame(NamedTuple):
     function: str = ""
 
 
-class Link(Enum):
+class ChainLink(Enum):
     """How an event is tied to the one before it in its chain."""
 
     NONE = auto()
@@ -65,4 +65,4 @@ class Event:
     statement: str = ""
     # Shared by the events of one chain of exceptions; 0 for a lone line.
     chain: int = 0
-    link: Link = Link.NONE
+    link: ChainLink = ChainLink.NONE

@@ -1,132 +1,135 @@
-"""Lines to events. Each worker's lines are followed apart, so interleaving does no harm."""
+"""Turns lines into events. Each worker's lines are followed apart, so interleaving does no harm."""
 
-import re
 from collections.abc import Callable
 from itertools import count
 
-from errorkb.logs import frames
-from errorkb.logs.events import Event, Frame, Line, Link
-from errorkb.logs.headers import read_header
-from errorkb.logs.lines.extractor import Undresser
+from errorkb.logs.event_builder import EventBuilder
+from errorkb.logs.events import ChainLink, Event, Frame, Line
+from errorkb.logs.formats import frames
+from errorkb.logs.formats.headers import read_header
+from errorkb.logs.formats.runtimes.python import TRACEBACK_START
+from errorkb.logs.lines.extractor import LineExtractor
 from errorkb.logs.pytest_output import PytestOutput
 from errorkb.logs.signposts import follow_signpost
-from errorkb.logs.streams import Stream
-from errorkb.logs.traces import BOX_SIDES, Trace
+from errorkb.logs.traceback import BOX_SIDES, NUMBERED_SOURCE, OpenTraceback
 
-_MAX_STREAMS = 1024
+_MAX_WORKERS = 1024
 # How many lines of other workers may pass before a failure's next line.
 _PATIENCE = 10
-_TRACE_START = re.compile(r"(?:Exception Group )?Traceback \((?:most recent call|innermost) last\)")
+# The word before a traceback that an exception quotes: `Original Traceback (most recent call last)`
+_QUOTES_TRACEBACK = ("Original",)
 
 
-class Reader:
+class EventParser:
     """Feed it every line, or only those that matter and the ones after while it `is_busy`."""
 
     def __init__(self, emit: Callable[[Event], None]) -> None:
         self._emit = emit
-        self._undresser = Undresser()
+        self._extractor = LineExtractor()
         self._pytest = PytestOutput()
         self._chain_numbers = count(1)
-        self._streams: dict[str, Stream] = {}
-        self._unflushed: dict[Stream, None] = {}
-        self._previous = self._new_stream("")
+        self._builders: dict[str, EventBuilder] = {}
+        self._unflushed: dict[EventBuilder, None] = {}
+        self._previous = self._new_builder("")
         self._busy_until = 0
 
     def feed(self, number: int, text: str) -> int:
         """Returns how many lines the text held."""
         lines = 0
-        for line in self._undresser.lines(number, text):
+        for line in self._extractor.lines(number, text):
             lines += 1
-            stream = self._streams.get(line.worker) or self._new_stream(line.worker)
-            self._read(stream, line)
-            if stream.draft or stream.trace or line.start:
-                self._previous = stream
-            self._unflushed[stream] = None
-            if stream.expects_more:
+            builder = self._builders.get(line.worker) or self._new_builder(line.worker)
+            self._read(builder, line)
+            if builder.current or builder.trace or line.start:
+                self._previous = builder
+            self._unflushed[builder] = None
+            if builder.expects_more:
                 self._busy_until = number + (_PATIENCE if line.worker else 1)
         return lines
 
     def is_busy(self, number: int) -> bool:
         """Whether this line may belong to something that is still being read."""
         in_report = self._pytest.is_in_report(number)
-        return number <= self._busy_until or in_report or self._undresser.in_prompt
+        return number <= self._busy_until or in_report or self._extractor.in_prompt
 
     def flush(self) -> None:
         """Lines are about to be skipped, or the log is at its end."""
-        for stream in self._unflushed:
-            stream.flush()
+        for builder in self._unflushed:
+            builder.flush()
         self._unflushed.clear()
 
-    def _new_stream(self, worker: str) -> Stream:
-        if len(self._streams) == _MAX_STREAMS:
-            oldest = self._streams.pop(next(iter(self._streams)))
+    def _new_builder(self, worker: str) -> EventBuilder:
+        if len(self._builders) == _MAX_WORKERS:
+            oldest = self._builders.pop(next(iter(self._builders)))
             oldest.flush()
             self._unflushed.pop(oldest, None)
-        stream = self._streams[worker] = Stream(self._emit, self._chain_numbers)
-        return stream
+        builder = self._builders[worker] = EventBuilder(self._emit, self._chain_numbers)
+        return builder
 
-    def _read(self, stream: Stream, line: Line) -> None:
+    def _read(self, builder: EventBuilder, line: Line) -> None:
         body = line.body
-        if "Traceback (" in body and (found := _TRACE_START.search(body)):
-            self._start_trace(stream, line, body[: found.start()].rstrip())
+        if "Traceback (" in body and (found := TRACEBACK_START.search(body)):
+            self._start_trace(builder, line, body[: found.start()].rstrip())
         elif placed := frames.python_frame(body):
-            self._add_python_frame(stream, line, *placed)
+            self._add_python_frame(builder, line, *placed)
         elif frame := frames.leading_frame(body):
-            self._trace(stream, line).add(frame, line, listing=True)
+            self._trace(builder, line).add(frame, line, listing=True)
         elif body.lstrip().startswith(BOX_SIDES):
-            self._read_boxed(stream, line)
-        elif not (follow_signpost(stream, line) or self._pytest.take(stream, line)):
-            self._read_message(stream, line)
+            self._read_boxed(builder, line)
+        elif not (follow_signpost(builder, line) or self._pytest.take(builder, line)):
+            self._read_message(builder, line)
 
-    def _read_message(self, stream: Stream, line: Line) -> None:
-        body, trace = line.body, stream.trace
+    def _read_message(self, builder: EventBuilder, line: Line) -> None:
+        body, trace = line.body, builder.trace
         may_end_trace = bool(trace and trace.frames and not body.startswith("    "))
         if header := read_header(line.text, line.start, ends_traceback=may_end_trace):
-            stream.add_exception(line, header)
+            builder.add_exception(line, header)
         elif trace and trace.take_echo(line):
             return
         elif frame := frames.trailing_frame(body):
-            stream.add_trailing(frame)
-        elif stream.is_warning_source(body):
-            stream.flush()
+            builder.add_trailing(frame)
+        elif builder.is_warning_source(body):
+            builder.flush()
         elif frames.is_source_code(body):
-            self._trace(stream, line).take_echo(line)
-        elif not frames.is_stack_filler(body, after_exception=bool(stream.raised)):
-            self._writer_of(stream, line).add_text(line)
+            self._trace(builder, line).take_echo(line)
+        elif not frames.is_stack_filler(body, after_exception=bool(builder.raised)):
+            self._writer_of(builder, line).add_text(line)
 
-    def _writer_of(self, stream: Stream, line: Line) -> Stream:
+    def _writer_of(self, builder: EventBuilder, line: Line) -> EventBuilder:
         """A line with no prefix continues the message just before it, from any worker."""
-        draft = self._previous.draft
-        if line.start or stream.expects_more or not draft:
-            return stream
-        return self._previous if draft.lines[-1].number >= line.number - 1 else stream
+        current = self._previous.current
+        if line.start or builder.expects_more or not current:
+            return builder
+        return self._previous if current.lines[-1].number >= line.number - 1 else builder
 
-    def _start_trace(self, stream: Stream, line: Line, lead: str) -> None:
-        if " " in lead.strip(" ╭─-") or lead.endswith("Original"):
-            stream.trace = None
-            self._read_message(stream, line._replace(text=line.text[: line.start] + lead))
+    def _start_trace(self, builder: EventBuilder, line: Line, lead: str) -> None:
+        if " " in lead.strip(" ╭─-") or lead.endswith(_QUOTES_TRACEBACK):
+            builder.trace = None
+            self._read_message(builder, line._replace(text=line.text[: line.start] + lead))
         if (
-            stream.raised
-            and stream.raised.lines[-1].text.endswith((":", "Original"))
-            and stream.raised.lines[-1].body
+            builder.raised
+            and builder.raised.lines[-1].text.endswith((":", *_QUOTES_TRACEBACK))
+            and builder.raised.lines[-1].body
         ):
             # An exception that quotes another process's traceback.
-            stream.tie(Link.CAUSES_PREVIOUS)
-        stream.open_trace(line, self._previous)
+            builder.tie(ChainLink.CAUSES_PREVIOUS)
+        builder.open_trace(line, self._previous)
 
-    def _add_python_frame(self, stream: Stream, line: Line, frame: Frame, offset: int) -> None:
+    def _add_python_frame(
+        self, builder: EventBuilder, line: Line, frame: Frame, offset: int
+    ) -> None:
         lead = line.body[:offset]
         if lead.strip() and lead.endswith("  "):
-            self._undresser.learn(lead.rstrip())
+            self._extractor.learn(lead.rstrip())
             line = line._replace(start=line.start + len(lead.rstrip()) + 1)
-        self._trace(stream, line).add(frame, line)
+        self._trace(builder, line).add(frame, line)
 
-    def _read_boxed(self, stream: Stream, line: Line) -> None:
+    def _read_boxed(self, builder: EventBuilder, line: Line) -> None:
         inside = line.body.strip().strip("".join(BOX_SIDES))
-        if stream.trace or frames.numbered_source(inside) or "/" in inside.strip()[:1]:
-            self._trace(stream, line).take_boxed(inside, line)
+        if builder.trace or NUMBERED_SOURCE.match(inside) or "/" in inside.strip()[:1]:
+            self._trace(builder, line).take_boxed(inside, line)
         else:
-            stream.add_text(line._replace(text=inside.strip(), start=0))
+            builder.add_text(line._replace(text=inside.strip(), start=0))
 
-    def _trace(self, stream: Stream, line: Line) -> Trace:
-        return stream.continue_trace(line, self._previous)
+    def _trace(self, builder: EventBuilder, line: Line) -> OpenTraceback:
+        return builder.continue_trace(line, self._previous)

@@ -2,9 +2,9 @@
 
 import re
 
+from errorkb.logs.event_builder import EventBuilder
 from errorkb.logs.events import Frame, Line
-from errorkb.logs.headers import Header, read_header
-from errorkb.logs.streams import Stream
+from errorkb.logs.formats.headers import ExceptionHeader, read_header
 
 _MAX_REPORT_LINES = 2000
 _MARK = re.compile(
@@ -25,47 +25,49 @@ class PytestOutput:
     def is_in_report(self, number: int) -> bool:
         return number < self._report_ends
 
-    def take(self, stream: Stream, line: Line) -> bool:
+    def take(self, builder: EventBuilder, line: Line) -> bool:
         """Whether the line was pytest's own."""
         found = _MARK.match(line.text, line.start)
         if found is None:
-            return self.is_in_report(line.number) and _take_source(stream, line)
+            return self.is_in_report(line.number) and _take_source(builder, line)
         rest = line._replace(start=found.end())
         match found.lastgroup:
             case "error":
                 self._has_reported = True
-                _add_error(stream, rest)
+                _add_error(builder, rest)
             case "summary" if not self._has_reported:
-                _add_error(stream, rest)
-                stream.flush()
+                _add_error(builder, rest)
+                builder.flush()
             case "location":
-                _add_frame(stream, line, Frame(found["path"], int(found["location"])))
+                _add_frame(builder, line, Frame(found["path"], int(found["location"])))
             case "report" | "rule" as kind:
-                stream.flush()
-                stream.trace = None
+                builder.flush()
+                builder.trace = None
                 self._report_ends = line.number + _MAX_REPORT_LINES if kind == "report" else 0
         return True
 
 
-def _add_error(stream: Stream, line: Line) -> None:
-    if stream.raised and stream.raised.lines[-1].number >= line.number - 1:
-        stream.add_text(line)
+def _add_error(builder: EventBuilder, line: Line) -> None:
+    if builder.raised and builder.raised.lines[-1].number >= line.number - 1:
+        builder.add_text(line)
     elif line.body:
         header = read_header(line.text, line.start, ends_traceback=True)
-        stream.add_exception(line, header or Header("AssertionError", line.start, len(line.text)))
+        builder.add_exception(
+            line, header or ExceptionHeader("AssertionError", line.start, len(line.text))
+        )
 
 
-def _add_frame(stream: Stream, line: Line, frame: Frame) -> None:
+def _add_frame(builder: EventBuilder, line: Line, frame: Frame) -> None:
     """The last frame is printed after its exception."""
-    if stream.raised:
-        stream.add_trailing(frame)
+    if builder.raised:
+        builder.add_trailing(frame)
     else:
-        stream.continue_trace(line, stream).add(frame, line)
+        builder.continue_trace(line, builder).add(frame, line)
 
 
-def _take_source(stream: Stream, line: Line) -> bool:
+def _take_source(builder: EventBuilder, line: Line) -> bool:
     if line.opens or read_header(line.text, line.start, ends_traceback=False):
         return False
     if line.text[: line.start].rstrip().endswith(">"):
-        stream.continue_trace(line, stream).statement = line.body.strip()
+        builder.continue_trace(line, builder).statement = line.body.strip()
     return True

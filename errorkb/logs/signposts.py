@@ -1,52 +1,61 @@
-"""Lines that are no message, but say how the messages around them are related."""
+"""Signposts: lines that are no message, but say how the messages around them are related.
+
+A signpost's pattern has at most one named group:
+
+    cause, context   the exception before it caused the next one, or was being handled
+    causes           the lines after it are the causes of the exception before it
+    ignored          the program goes on after the next exception
+    error_class      an exception's class, whose message is on the next line
+
+With no group, a signpost only ends the message before it.
+"""
 
 import re
 
-from errorkb.logs.events import Line, Link
-from errorkb.logs.headers import Header
-from errorkb.logs.streams import Stream
+from errorkb.logs.event_builder import EventBuilder
+from errorkb.logs.events import ChainLink, Line
+from errorkb.logs.formats.headers import ExceptionHeader
+from errorkb.logs.formats.runtimes import TRACE_FORMATS
+from errorkb.logs.formats.trace_format import PatternSet
 
 _LINKS = {
-    "cause": Link.CAUSED_BY_PREVIOUS,
-    "context": Link.WHILE_HANDLING,
-    "causes": Link.CAUSES_PREVIOUS,
+    "cause": ChainLink.CAUSED_BY_PREVIOUS,
+    "context": ChainLink.WHILE_HANDLING,
+    "causes": ChainLink.CAUSES_PREVIOUS,
 }
-_SHELL_PROMPT = r"(?:\(\S+\) )?(?:[\w.-]++@[\w.-]++[: ]\S*[$#]|PS \S+>|\S++ \w++\$>?|\$)(?: |$)"
-_SIGNPOST = re.compile(
-    r"\s*+(?:(?P<cause>The above exception was the direct cause)"
-    r"|(?P<context>During handling of the above exception)"
-    r"|(?P<causes>Caused by:$)"
-    r"|(?P<ignored>Exception ignored (?:in|on|while)\b)"
-    r"|terminate called after throwing an instance of '(?P<thrown>[^']++)'"
-    r"|Exception Type:\s++(?P<shown>[\w.]++)"
-    # The rest only end the message before them.
-    r"|```\w*+$|~~~$|\"\"\"$|</?(?:details|summary|pre|code)>|[+╰╭└┌]?[-+─]{5,}+(?! Captured)"
-    r"|\+-\+-"
-    rf"|Process \S+:$|Exception in thread [^:\"]++:$|{_SHELL_PROMPT})"
+_SEPARATORS = (
+    # What people put around a paste: "```text", `<details>`
+    r"```\w*+$|~~~$|\"\"\"$|</?(?:details|summary|pre|code)>",
+    # A rule, or the edge of a box: `╰────────`
+    r"[+╰╭└┌]?[-+─]{5,}+(?! Captured)",
+    # A shell's prompt: `(venv) me@host:~$ `, `PS C:\> `, `$ `
+    r"(?:\(\S+\) )?(?:[\w.-]++@[\w.-]++[: ]\S*[$#]|PS \S+>|\S++ \w++\$>?|\$)(?: |$)",
 )
+_SIGNPOSTS = PatternSet((*(p for each in TRACE_FORMATS for p in each.signposts), *_SEPARATORS))
+# `    0: bad layout`
 _NUMBERED_CAUSE = re.compile(r" {3,}+\d++: ")
 
 
-def follow_signpost(stream: Stream, line: Line) -> bool:
-    """Whether the line was one."""
-    found = _SIGNPOST.match(line.text, line.start)
+def follow_signpost(builder: EventBuilder, line: Line) -> bool:
+    """Returns whether the line was a signpost."""
+    found = _SIGNPOSTS.match(line.text, line.start)
     if found is None:
-        return _follow_numbered_cause(stream, line)
+        return _follow_numbered_cause(builder, line)
     kind = found.lastgroup
     if kind in _LINKS:
-        stream.tie(_LINKS[kind])
-    elif kind in ("thrown", "shown"):
-        stream.add_exception(line, Header(found[kind], *found.span(kind)))
+        builder.tie(_LINKS[kind])
+    elif kind == "error_class":
+        builder.add_exception(line, ExceptionHeader(found[kind], *found.span(kind)))
     else:
-        stream.flush()
-        stream.ignores_next = kind == "ignored"
+        builder.flush()
+        builder.ignores_next = kind == "ignored"
     return True
 
 
-def _follow_numbered_cause(stream: Stream, line: Line) -> bool:
-    """Under Rust's "Caused by:", each line is the cause of the one before."""
+def _follow_numbered_cause(builder: EventBuilder, line: Line) -> bool:
+    """In a numbered list of causes, each line is the cause of the one before."""
     found = _NUMBERED_CAUSE.match(line.text, line.start)
-    if not (found and stream.lists_causes):
+    if not (found and builder.lists_causes):
         return False
-    stream.add_exception(line, Header("", found.end(), len(line.text), is_inner=True))
+    builder.add_exception(line, ExceptionHeader("", found.end(), len(line.text), is_inner=True))
     return True

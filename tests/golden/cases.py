@@ -15,7 +15,7 @@ from pathlib import Path
 import yaml
 
 from errorkb.logs import LogInput, read_lines
-from errorkb.logs.parser import Reader
+from errorkb.logs.parser import EventParser
 from errorkb.matcher import Index, Matcher, Options
 from errorkb.vocabulary import Nature, Origin, Severity
 from tests.matcher.helpers import entry, place
@@ -39,7 +39,7 @@ def diagnose(log):
 
 def events(log):
     found = []
-    parser = Reader(found.append)
+    parser = EventParser(found.append)
     for number, text in enumerate(read_lines(LogInput.of(log.read_bytes())), 1):
         parser.feed(number, text)
     parser.flush()

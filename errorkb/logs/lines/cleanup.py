@@ -3,27 +3,32 @@
 import html
 import re
 
+# The escape character, and what copying turns it into.
 _ESCAPE = r"(?:\x1b|\\x1[bB]|\\u001[bB]|\\033|\\e|\^\[|#033|\u241b|\ufffd|\u2190|ESC)"
+# `ESC[1;31m`
 _ANSI = re.compile(
     rf"{_ESCAPE}\[[0-9;:?]{{0,40}}+[A-Za-z]|\x1b\][^\x07\x1b]{{0,2000}}+(?:\x07|\x1b\\)|\x1b\(B"
     # With ESC lost, only colours can be told from text; "[5m]" is a duration.
     r"|\[(?:\d{1,3}(?:;\d{1,3}){0,9})m(?![\]s]\B|s?\]|in\b)|\[m(?=\s|$)|\[[012]?K(?![\w\]])"
 )
+# `&lt;`, `&amp;#39;`
 _ENTITY = re.compile(r"&(?:amp;)?(?:lt|gt|amp|quot|apos|nbsp|#\d{2,5}|#[xX][0-9a-fA-F]{2,4});")
-# Editors turn a notebook's paths and line numbers into links.
+# Editors turn a notebook's paths and line numbers into links: `[load.py:12](file:///load.py)`
 _LINK = re.compile(
     r"\[([^\[\]]{1,300}+)\]\((?=[^()\s]{0,300}[/:])[^()\s]{1,900}+\)"
     r"|<a href=[^<>]{1,900}+>([^<>]{0,300}+)</a>"
 )
+# Control characters, and invisible ones.
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u00a0\u202f\u2003", "''\"\"   ")
-_DRESSED = re.compile(r"[^ -%'-~\t]|\[[\dmK][\d;]*+[mK\s]|\[m$|\]\(|<a href")
-# A bullet, bold or code marks, which people put around a whole message.
+# A quick test for any of the above.
+_NEEDS_CLEANING = re.compile(r"[^ -%'-~\t]|\[[\dmK][\d;]*+[mK\s]|\[m$|\]\(|<a href")
+# A bullet, bold or code marks, which people put around a whole message: `- **Error`
 _MARKED_UP = re.compile(r"(\s*+)(?:[-*] (?=[`*]))?(?:\*\*(?=\w)|```(?=\S+ )|`(?![^`]*+`.))")
 
 
 def clean(text: str) -> str:
-    if _DRESSED.search(text):
+    if _NEEDS_CLEANING.search(text):
         text = _ANSI.sub("", text)
         text = _ENTITY.sub(lambda entity: html.unescape(html.unescape(entity[0])), text)
         text = _LINK.sub(lambda link: link[1] or link[2] or "", text)

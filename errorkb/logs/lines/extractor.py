@@ -1,4 +1,4 @@
-"""A line of a file to the lines that a program wrote."""
+"""Extracts the lines that a program wrote from one line of a log, which may hold several."""
 
 import re
 from collections.abc import Iterator
@@ -7,18 +7,18 @@ from errorkb.logs.events import Line
 from errorkb.logs.lines.cleanup import clean
 from errorkb.logs.lines.joined import unfold
 from errorkb.logs.lines.prefixes import read_line
-from errorkb.logs.lines.structured import read_record, without_user_text
+from errorkb.logs.lines.structured import read_structured, without_user_text
 
 # A container's JSON may hold an application's JSON, which holds an escaped traceback.
 _MAX_NESTING = 3
 _MAX_LEARNED = 8
 _MAX_PROMPT_LINES = 200
-# Some loggers print a message, then its context as JSON.
+# Some loggers print a message, then its context as JSON: `Load failed {"error": "no shelf"}`
 _ATTACHED = re.compile(r'(?<=[\w.)]) (?=\{")')
 _TO_ZERO = str.maketrans("123456789", "000000000")
 
 
-class Undresser:
+class LineExtractor:
     def __init__(self) -> None:
         self._learned: list[str] = []
         self._prompt: Line | None = None
@@ -68,16 +68,16 @@ class Undresser:
         if (
             line.level
             and (attached := _ATTACHED.search(line.text, line.start))
-            and read_record(line.text[attached.end() :])
+            and read_structured(line.text[attached.end() :])
         ):
             yield line._replace(text=line.text[: attached.start()])
             line = line._replace(start=attached.end())
-        record = read_record(line.body)
+        record = read_structured(line.body)
         level = (record and record.level) or line.level
         text, self._prompt_quote = without_user_text(line.text, level)
         if text != line.text:
             line = line._replace(text=text)
-            record = record and read_record(line.body)
+            record = record and read_structured(line.body)
         if record:
             outer = line._replace(
                 level=level, time=record.time or line.time, worker=record.worker or line.worker

@@ -2,30 +2,38 @@
 
 import re
 
-from errorkb.logs.headers import CLASS_NAME, QUALIFIED_NAME
+from errorkb.logs.formats.headers import CLASS_NAME, QUALIFIED_NAME
 
+# `\n`, `\x1b`, `\u00e9`
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "'": "'", "\\": "\\", "/": "/"}
 # '\n' by itself is a value, and syslog writes a newline in octal.
 _NEWLINE_ESCAPE = re.compile(r"""(?<!['"])\\n|\\n(?!['"\\])|#012(?=[ A-Z])""")
+# `C:\new\node_modules`, whose backslashes are no escapes
 _WINDOWS_PATH = re.compile(r"\b[A-Za-z]:\\(?![\\n])|\b[A-Z]:\\n|\w\\[^\\ntrux\W]|\\node_modules")
+# The end of a repr: `')]`
 _CLOSING_QUOTE = re.compile(r"""['"],?[)\]}]{1,4}$""")
 
 _PYTHON_FRAME = r'File "[^"]{1,500}+", line \d++'
+# A traceback on one line: `File "run.py", line 7, in main go() ValueError: …`
 _FLAT_PYTHON = re.compile(
     rf"most recent call last\): {{1,9}}File |{_PYTHON_FRAME}(?:, in \S++)? ++[^\s,i]"
 )
+# Where its line breaks were: around each frame, and before each exception.
 _PYTHON_BREAK = re.compile(
     rf"(?<=\S) ++(?:(?={_PYTHON_FRAME}|Traceback \(m|During handling of|The above exception)"
     rf"|(?={CLASS_NAME}(?::|$)|{QUALIFIED_NAME}: )(?<!raise ))"
     rf"|({_PYTHON_FRAME}, in \S++) ++"
 )
+# The space before the next log record: ` ERROR 01-08 09:41:50`, ` [2026-01-08 09:41:50]`
 _RECORD_BREAK = re.compile(
     r"(?<!\d\)) (?=(?:\([\w ]{1,30}+=\d++\) )?(?:ERROR|WARNING|INFO) \d\d-\d\d \d\d:"
     r"|\[\d{4}-\d\d-\d\d \d\d:)"
 )
+# `raise ValueError( ValueError: no such shelf`
 _FLAT_RAISE = re.compile(rf"\s*+raise [\w.]++\( (?={CLASS_NAME}: )")
 _LONG_LINE = 300
+# The space before a frame: ` at put (/app/load.js:12:5)`
 _NODE_BREAK = re.compile(
     r"(?<=\S) ++(?=at (?:async |new )?(?:[^\s(]{1,200}+ \()?[^\s()]{1,500}:\d++:\d++\)?(?: |$))"
 )

@@ -7,17 +7,21 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from errorkb.logs.headers import CLASS_NAME
+from errorkb.logs.formats.headers import CLASS_NAME
 from errorkb.logs.lines.joined import unescape
 from errorkb.logs.lines.prefixes import LEVELS
 from errorkb.vocabulary import Severity
 
+# A quoted string, which the end of the line may cut short.
 _STRING = r"""(?P<string>"(?:[^"\\]++|\\.)*+(?:"|\\?$)|'(?:[^'\\]++|\\.|'(?=[a-z]))*+(?:'|\\?$))"""
+# `"msg": "no shelf"`, `msg="no shelf"`, `level=error`
 _FIELD = re.compile(
     rf"""(?<![\w.@-])(?P<key>[\w.@-]{{1,40}}+)(?:["'] ?: ?\[?|=|: ?(?=["']))"""
     rf"""(?:b?{_STRING}|(?P<bare>[^\s,{{}}\[\]"']*+))"""
 )
+# `OSError(2, 'no shelf')`
 _REPR = re.compile(rf"(?<![\w.])(?P<key>{CLASS_NAME})\((?:\d+, )?{_STRING}")
+# `message`, `error.stack_trace`
 _MESSAGE_KEY = re.compile(
     r"(?i)(?:.*[._@-])?(?:(?:err|error|exception|short)?(?:message|msg)|log|line|err|errors?"
     r"|detail|reason|cause"
@@ -37,11 +41,14 @@ _PINO_LEVELS = {
     "50": "ERROR",
     "60": "FATAL",
 }
+# `{"level": …`, `time=… level=…`, or a line of indented JSON
 _STRUCTURED = re.compile(
     r"""\s*+(?:data: )?(?:\[?\{\s*+["']|[\w.@-]++=(?:"[^"]*+"|\S*+) (?:\| )?[\w.@-]++="""
     r"""|"[\w.@-]++": ["\[{])"""
 )
+# `msg=no such shelf`
 _UNQUOTED_MESSAGE = re.compile(r"""\b(?:log_)?(?:msg|message)=(?!["'])(.+)""")
+# `"error"`, `"status": 503`
 _SAYS_ERROR = re.compile(
     r"""["'](?:err|errors?|exception|stack|abort|detail)["']"""
     r"""|"(?:status|code|status_?[cC]ode)": ?[45]\d\d\b"""
@@ -53,31 +60,32 @@ _USER_TEXT_KEY = (
     r"|user|comment"
     r"|outputs?|answer|request|payload|request[ _]body|arguments)"
 )
+# `prompt: 'Why does this fail?'`
 _USER_TEXT = re.compile(rf"""(?i)(?<![a-z.]){_USER_TEXT_KEY}\\?["']? ?[:=] ?\[?b?{_STRING}""")
+# `request body: `, where the rest of the line is the user's
 _USER_REST = re.compile(
     r"(?i)\b(?:prompt|request[ _]body|payload|(?<!response )(?<!error )body"
     r"|user (?:said|asked|message|input)) ?[:=] ?+(?!['\"\[])"
 )
+# A quick test for _USER_TEXT: `="`
 _ASSIGNS_STRING = re.compile(r"""[:=] ?\[?b?['"]""")
 _MIN_QUOTED_WORDS = 4
 OMITTED = "…"
 
 
-class Record(NamedTuple):
-    """A structured line."""
-
+class StructuredLine(NamedTuple):
     messages: list[str]
     level: Severity | None
     time: str
     worker: str
 
 
-class Quoted(NamedTuple):
+class QuotedMessage(NamedTuple):
     text: str
     error_class: str = ""
 
 
-def read_record(body: str) -> Record | None:
+def read_structured(body: str) -> StructuredLine | None:
     """The messages of a JSON or logfmt line; None for any other line."""
     if not _STRUCTURED.match(body):
         return None
@@ -98,18 +106,18 @@ def read_record(body: str) -> Record | None:
     if not level and "log" not in facts and ("class" in facts or _SAYS_ERROR.search(body)):
         level = Severity.ERROR
     messages = _distinct(messages, facts.get("class", ""))
-    return Record(messages, level, _first(facts, _TIME_KEYS), _first(facts, _WORKER_KEYS))
+    return StructuredLine(messages, level, _first(facts, _TIME_KEYS), _first(facts, _WORKER_KEYS))
 
 
-def quoted_messages(text: str) -> Iterator[Quoted]:
+def quoted_messages(text: str) -> Iterator[QuotedMessage]:
     """Messages that a longer one quotes: `{'message': '…'}` and `KeyError('…')`."""
     if "'" not in text and '"' not in text:
         return
     for field in _FIELD.finditer(text):
         if field["string"] and _MESSAGE_KEY.fullmatch(field["key"]):
-            yield Quoted(_value(field))
+            yield QuotedMessage(_value(field))
     for call in _REPR.finditer(text):
-        yield Quoted(_value(call), call["key"])
+        yield QuotedMessage(_value(call), call["key"])
 
 
 def without_user_text(text: str, level: Severity | None) -> tuple[str, str]:

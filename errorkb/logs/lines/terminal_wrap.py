@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from errorkb.logs.headers import read_header
+from errorkb.logs.formats.headers import read_header
 from errorkb.logs.lines.prefixes import read_line
 
 _NARROWEST, _WIDEST = 60, 400
+# A line that is surely not the rest of another: `File "…"`, `at put (…`, or an indented one
 _STARTS_AFRESH = re.compile(r'\s*+(?:$|File "|Traceback \(|at \S+ \(|[│┃╭╰]|[-=_*#~^]{4})|\s\s')
-# Rules, boxes and progress bars are drawn to the full width on purpose.
+# Rules, boxes and progress bars are drawn to the full width on purpose: `=====`, `[100%]`
 _DRAWN = re.compile(r"(?:[-=_*#~─]{3}|_ _|[│┃╮╯]|%\]|/s\]|/it\]|call last\))\s*+$")
 _DIGITS = re.compile(r"\d")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from errorkb.library_words import WordKind, any_of
-from errorkb.logs.events import Link
+from errorkb.logs.events import ChainLink
 from errorkb.matcher import weights
 from errorkb.matcher.causes import signals
 from errorkb.matcher.identify.occurrence import Occurrence
@@ -71,7 +71,7 @@ def _outer_wins(outer: Occurrence, inner: Occurrence) -> bool:
     return outer.is_from_library or outer.letters >= inner.letters
 
 
-def _chain_cause(chain: list[tuple[ErrorGroup, Link]]) -> ErrorGroup:
+def _chain_cause(chain: list[tuple[ErrorGroup, ChainLink]]) -> ErrorGroup:
     cause = chain[0][0]
     for group, link in chain[1:]:
         if _supersedes(group, cause, link):
@@ -79,19 +79,19 @@ def _chain_cause(chain: list[tuple[ErrorGroup, Link]]) -> ErrorGroup:
     return cause
 
 
-def _supersedes(later_group: ErrorGroup, earlier_group: ErrorGroup, link: Link) -> bool:
+def _supersedes(later_group: ErrorGroup, earlier_group: ErrorGroup, link: ChainLink) -> bool:
     """Whether a later exception of a chain is a better cause than the one that it came from."""
     later, earlier = later_group.example, earlier_group.example
     if later.is_wrapper and not later_group.inner:
         return False
     if (earlier.is_wrapper and not earlier_group.inner) or earlier.is_fallout or earlier.is_silent:
-        return link is not Link.ANNOUNCES or bool(later.entries)
+        return link is not ChainLink.ANNOUNCES or bool(later.entries)
     if earlier.is_from_library:
         return False
     name = bare_class(earlier.message.error_class)
     is_control_flow = bool(_CONTROL_FLOW.fullmatch(name))
     explains = later.is_from_library and not later.is_wrapper
-    if link is Link.ANNOUNCES:
+    if link is ChainLink.ANNOUNCES:
         is_quoted = bool(later_group.inner) and not earlier.entries and earlier.text in later.text
         return is_quoted or (
             is_control_flow and explains and later.letters >= weights.EXPLAINING_LETTERS

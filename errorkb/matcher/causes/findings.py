@@ -6,8 +6,8 @@ from itertools import islice
 
 from errorkb.logs.decoding import decode
 from errorkb.logs.events import Line
-from errorkb.logs.frames import is_third_party
-from errorkb.logs.lines.extractor import Undresser
+from errorkb.logs.formats.frames import is_third_party
+from errorkb.logs.lines.extractor import LineExtractor
 from errorkb.matcher import weights
 from errorkb.matcher.causes.ranking import RankedError
 from errorkb.matcher.fit.template_match import TemplateMatch
@@ -81,7 +81,7 @@ def _variants(group: ErrorGroup, files: Sequence[str]) -> Iterator[Variant]:
 
 
 def _line_of(unread: bytes) -> Line:
-    return next(Undresser().lines(1, decode(unread)))
+    return next(LineExtractor().lines(1, decode(unread)))
 
 
 def _with_record(finding: Finding, example: Occurrence, log_context: LogContext) -> Finding:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Prefix
 
-from errorkb.logs.headers import read_header
+from errorkb.logs.formats.headers import read_header
 from errorkb.logs.lines.cleanup import clean
 from errorkb.logs.lines.prefixes import read_line
 from errorkb.matcher.fit.message import Message

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from errorkb.logs.events import Event, Line
-from errorkb.logs.headers import find_header
+from errorkb.logs.formats.headers import find_header
 from errorkb.matcher.causes import signals
 from errorkb.matcher.fit.folding import count_letters
 from errorkb.matcher.fit.message import Message

@@ -9,7 +9,7 @@ from packaging.version import InvalidVersion, Version
 
 from errorkb.library_words import WordKind, patterns
 from errorkb.logs.events import Frame
-from errorkb.logs.frames import installed_package
+from errorkb.logs.formats.frames import installed_package
 from errorkb.matcher.fit.message import Message
 from errorkb.matcher.identify import places
 from errorkb.matcher.index.entry import Entry, Place

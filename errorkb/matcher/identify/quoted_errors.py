@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from errorkb.logs.events import Line
-from errorkb.logs.headers import find_header
+from errorkb.logs.formats.headers import find_header
 from errorkb.logs.lines.structured import quoted_messages
 from errorkb.matcher.fit.message import Message
 from errorkb.matcher.identify.best_match import by_code, identify

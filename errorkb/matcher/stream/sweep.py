@@ -4,7 +4,7 @@ from errorkb.logs import LogInput
 from errorkb.logs.decoding import LINE_BYTES, DamagedInputError, cut_point, decode, read_blocks
 from errorkb.logs.events import Event
 from errorkb.logs.lines.terminal_wrap import unwrapped
-from errorkb.logs.parser import Reader
+from errorkb.logs.parser import EventParser
 from errorkb.matcher.identify.event_errors import recognise
 from errorkb.matcher.identify.log_context import HEAD_CHARACTERS, LogContext
 from errorkb.matcher.identify.occurrence import Occurrence
@@ -26,7 +26,7 @@ class Sweep:
         self._tally = tally
         self._log_context = log_context
         self._is_thorough = True
-        self._reader = Reader(self._take)
+        self._reader = EventParser(self._take)
         self._repeats = Repeats(index_set)
         # Lines with the reader, by number, whose like can be counted once it has read them.
         self._unlearned: dict[int, Likeness] = {}

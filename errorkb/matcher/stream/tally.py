@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from errorkb.logs.events import Event, Link
+from errorkb.logs.events import ChainLink, Event
 from errorkb.matcher.fit.value_guess import without_digits
 from errorkb.matcher.identify.occurrence import Occurrence
 from errorkb.matcher.results import MatchType
@@ -16,7 +16,7 @@ _OPEN_CHAINS = 256
 _MAX_CHAIN = 32
 _VARIANT_CHARACTERS = 1000
 
-Chain = list[tuple["ErrorGroup", Link]]
+Chain = list[tuple["ErrorGroup", ChainLink]]
 
 
 class Sighting(NamedTuple):
@@ -140,19 +140,19 @@ def _linked(event: Event, occurrences: list[Occurrence]) -> Occurrence | None:
     """The one that takes the event's place in its chain."""
     if not event.chain or not occurrences:
         return None
-    if event.link is not Link.ANNOUNCES:
+    if event.link is not ChainLink.ANNOUNCES:
         return occurrences[0]
     is_last = occurrences[-1].end_line >= event.lines[-1].number - 4
     return occurrences[-1] if is_last or event.lines[0].opens else None
 
 
-def _join(chain: Chain, group: ErrorGroup, link: Link) -> None:
+def _join(chain: Chain, group: ErrorGroup, link: ChainLink) -> None:
     if len(chain) == _MAX_CHAIN or any(group is member for member, _ in chain):
         return
-    if link is Link.CAUSES_PREVIOUS:
+    if link is ChainLink.CAUSES_PREVIOUS:
         chain.insert(0, (group, link))
     else:
-        is_announced = bool(chain) and chain[-1][1] is Link.ANNOUNCES
+        is_announced = bool(chain) and chain[-1][1] is ChainLink.ANNOUNCES
         chain.insert(len(chain) - is_announced, (group, link))
     for member, _ in chain if len(chain) > 1 else ():
         member.chain = member.chain or chain

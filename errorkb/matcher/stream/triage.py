@@ -7,7 +7,7 @@ from typing import Any
 
 import hyperscan
 
-from errorkb.logs.markers import MARKERS
+from errorkb.logs.formats import MARKERS
 from errorkb.matcher.index.index_set import IndexSet
 from errorkb.matcher.index.literal_scanner import LiteralScanner
 

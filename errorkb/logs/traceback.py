@@ -1,18 +1,21 @@
 """A Python traceback being read: its frames, and the source that it echoes."""
 
+import re
 from collections import deque
 
 from errorkb.logs.events import Frame, Line
-from errorkb.logs.frames import is_source_code, leading_frame, numbered_source
+from errorkb.logs.formats.frames import is_source_code, leading_frame
 
 BOX_SIDES = ("│", "┃")
 
 _MAX_FRAMES = 200
 _MAX_STATEMENT = 2000
 _MAX_PATH = 1000
+# A line of a source listing. `marked` is set on the one that raised: `---> 12 put(pot)`
+NUMBERED_SOURCE = re.compile(r"\s*+(?:(?P<marked>-++> ?|❱ *+)?(?P<line>\d{1,7})(?: |$)|\(\.\.\.\))")
 
 
-class Trace:
+class OpenTraceback:
     def __init__(self, first: Line) -> None:
         self.worker = first.worker
         self.frames: deque[Frame] = deque(maxlen=_MAX_FRAMES)
@@ -71,7 +74,7 @@ class Trace:
         return (awaited or continues) and (indent > 0 or frame_indent == 0)
 
     def _take_numbered(self, body: str) -> bool:
-        found = numbered_source(body)
+        found = NUMBERED_SOURCE.match(body)
         if found and found["marked"]:
             self.statement = body[found.end() :].strip()
             if self.frames:

@@ -1,11 +1,12 @@
-"""One worker's lines, assembled into events."""
+"""Assembles one worker's lines into events."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from errorkb.logs.events import Event, Frame, Line, Link
-from errorkb.logs.headers import Header, as_detail
-from errorkb.logs.traces import Trace
+from errorkb.logs.events import ChainLink, Event, Frame, Line
+from errorkb.logs.formats.headers import ExceptionHeader
+from errorkb.logs.formats.pydantic import as_detail
+from errorkb.logs.traceback import OpenTraceback
 from errorkb.vocabulary import Severity
 
 _MAX_EVENT_LINES = 48
@@ -17,7 +18,7 @@ _TO_THE_SECOND = 19
 
 
 @dataclass(slots=True)
-class Draft:
+class OpenEvent:
     """An event that the next line may still add to."""
 
     lines: list[Line]
@@ -26,7 +27,7 @@ class Draft:
     frames: tuple[Frame, ...] = ()
     statement: str = ""
     chain: int = 0
-    link: Link = Link.NONE
+    link: ChainLink = ChainLink.NONE
     # The place that the first line itself names.
     origin: Frame | None = None
     # Frames printed after the message, which is then complete.
@@ -51,104 +52,104 @@ class Draft:
         return Event(*said, frames, self.statement, self.chain, self.link)
 
 
-class Stream:
+class EventBuilder:
     def __init__(self, emit: Callable[[Event], None], chain_numbers: Iterator[int]) -> None:
         self._emit = emit
         self._chain_numbers = chain_numbers
-        self.draft: Draft | None = None
-        self.trace: Trace | None = None
+        self.current: OpenEvent | None = None
+        self.trace: OpenTraceback | None = None
         # Python has said that it ignores the next exception.
         self.ignores_next = False
         # The chain that the next exception joins, and how.
         self._chain = 0
-        self._link = Link.NONE
+        self._link = ChainLink.NONE
         self._last_chain = 0
         self._in_group = False
 
     @property
-    def raised(self) -> Draft | None:
-        return self.draft if self.draft and self.draft.raised else None
+    def raised(self) -> OpenEvent | None:
+        return self.current if self.current and self.current.raised else None
 
     @property
     def expects_more(self) -> bool:
         """Whether it is in the middle of a failure."""
         return bool(
-            self.trace or self._chain or (self.draft and self.draft.error_class) or self.raised
+            self.trace or self._chain or (self.current and self.current.error_class) or self.raised
         )
 
     @property
     def lists_causes(self) -> bool:
-        return Link.CAUSES_PREVIOUS in (self._link, self.raised and self.raised.link)
+        return ChainLink.CAUSES_PREVIOUS in (self._link, self.raised and self.raised.link)
 
     def is_warning_source(self, body: str) -> bool:
         """Python prints the line that warned under the warning, indented by two."""
-        is_warning = self.draft and self.draft.origin and not self.draft.raised
+        is_warning = self.current and self.current.origin and not self.current.raised
         return bool(is_warning) and body.startswith("  ") and not body.startswith("   ")
 
     def flush(self) -> None:
-        if self.draft:
-            draft, self.draft = self.draft, None
-            self._emit(draft.event())
+        if self.current:
+            current, self.current = self.current, None
+            self._emit(current.event())
 
     def add_text(self, line: Line) -> None:
         is_blank = not line.body.strip()
-        if self._link is Link.CAUSES_PREVIOUS and not (is_blank or self.trace):
+        if self._link is ChainLink.CAUSES_PREVIOUS and not (is_blank or self.trace):
             self.add_exception(
-                line, Header("", len(line.text) - len(line.body.lstrip()), len(line.text))
+                line, ExceptionHeader("", len(line.text) - len(line.body.lstrip()), len(line.text))
             )
-        elif self.draft and self.draft.accepts(line):
-            self.draft.lines.append(as_detail(line))
+        elif self.current and self.current.accepts(line):
+            self.current.lines.append(as_detail(line))
         else:
             self.flush()
-            self.draft = None if is_blank else Draft([as_detail(line)])
+            self.current = None if is_blank else OpenEvent([as_detail(line)])
         if self.trace:
             self._count_stray(self.trace, line)
         if not (self.trace or is_blank):
-            self._chain, self._link = 0, Link.NONE
+            self._chain, self._link = 0, ChainLink.NONE
 
     def add_trailing(self, frame: Frame) -> None:
-        draft = self.raised or self._raise_last_line()
-        if draft and len(draft.trailing) < _MAX_TRAILING_FRAMES:
-            draft.trailing.append(frame)
+        current = self.raised or self._raise_last_line()
+        if current and len(current.trailing) < _MAX_TRAILING_FRAMES:
+            current.trailing.append(frame)
 
-    def add_exception(self, line: Line, header: Header) -> None:
+    def add_exception(self, line: Line, header: ExceptionHeader) -> None:
         head = line._replace(text=line.text[: header.end], start=header.start)
         if (
-            self.draft
+            self.current
             and not header.error_class
-            and self.draft.lines[0].body == self.draft.error_class
+            and self.current.lines[0].body == self.current.error_class
         ):
             # C++ and Django's debug page name the class a line before the message.
-            self.draft.lines = [head._replace(worker=self.draft.lines[0].worker)]
+            self.current.lines = [head._replace(worker=self.current.lines[0].worker)]
             return
         is_member = self._in_group and "|" in line.text[: line.start]
         is_warning = header.error_class.endswith("Warning") and not self.trace
-        if (header.is_inner or is_member) and self._link is Link.NONE:
-            self._chain, self._link = self._last_chain, Link.CAUSES_PREVIOUS
+        if (header.is_inner or is_member) and self._link is ChainLink.NONE:
+            self._chain, self._link = self._last_chain, ChainLink.CAUSES_PREVIOUS
         elif (
-            self.draft
-            and self.draft.lines[-1].level == Severity.ERROR
+            self.current
+            and self.current.lines[-1].level == Severity.ERROR
             and not (self.trace or is_warning)
         ):
             self._chain = self._announce(line.number - 1)
         self._begin(head, header, raised=not is_warning)
         self._in_group = is_member or header.error_class.endswith("ExceptionGroup")
 
-    def tie(self, link: Link) -> None:
+    def tie(self, link: ChainLink) -> None:
         """The next exception is chained to the last one."""
         self.flush()
         self.trace = None
         self._chain, self._link = self._last_chain, link
 
-    def open_trace(self, line: Line, previous: "Stream") -> None:
-        """The line before introduces it, though only that one may have had a prefix."""
-        introducer = self if self.draft or line.opens else previous
+    def open_trace(self, line: Line, previous: "EventBuilder") -> None:
+        """The log line before a traceback introduces it, even if only that line has a prefix."""
+        introducer = self if self.current or line.opens else previous
         earliest = line.number - (_MAX_STRAYS if introducer is self else 1)
         self._chain = self._chain or introducer._announce(earliest)
         self.flush()
-        self.trace = Trace(line)
+        self.trace = OpenTraceback(line)
 
-    def continue_trace(self, line: Line, previous: "Stream") -> Trace:
+    def continue_trace(self, line: Line, previous: "EventBuilder") -> OpenTraceback:
         """The open trace. Some loggers put the worker's name on a trace's first line only."""
         self.flush()
         if self.trace:
@@ -156,18 +157,18 @@ class Stream:
         trace = previous.trace
         if trace and not trace.frames and line.worker in trace.worker:
             self._chain, self._link = previous._chain, previous._link
-            previous.trace, previous._chain, previous._link = None, 0, Link.NONE
+            previous.trace, previous._chain, previous._link = None, 0, ChainLink.NONE
         else:
-            trace = Trace(line)
+            trace = OpenTraceback(line)
         self.trace = trace
         return trace
 
-    def _begin(self, head: Line, header: Header, *, raised: bool) -> None:
+    def _begin(self, head: Line, header: ExceptionHeader, *, raised: bool) -> None:
         self.flush()
-        trace = self.trace or Trace(head)
+        trace = self.trace or OpenTraceback(head)
         level = Severity.WARNING if self.ignores_next else head.level
         self._last_chain = self._chain or next(self._chain_numbers)
-        self.draft = Draft(
+        self.current = OpenEvent(
             lines=[head._replace(worker=head.worker or trace.worker, level=level)],
             raised=raised,
             error_class=header.error_class,
@@ -177,35 +178,44 @@ class Stream:
             link=self._link,
             origin=header.frame,
         )
-        self.trace, self._chain, self._link, self.ignores_next = None, 0, Link.NONE, False
+        self.trace, self._chain, self._link, self.ignores_next = None, 0, ChainLink.NONE, False
 
     def _announce(self, earliest: int) -> int:
         """Mark the open event as the introduction to a trace, and return their chain."""
-        draft = self.draft
-        if not draft or draft.raised or draft.error_class or draft.lines[-1].number < earliest:
+        current = self.current
+        if (
+            not current
+            or current.raised
+            or current.error_class
+            or current.lines[-1].number < earliest
+        ):
             return 0
-        if draft.lines[0].level == Severity.INFO:
+        if current.lines[0].level == Severity.INFO:
             return 0
-        draft.chain, draft.link = next(self._chain_numbers), Link.ANNOUNCES
-        return draft.chain
+        current.chain, current.link = next(self._chain_numbers), ChainLink.ANNOUNCES
+        return current.chain
 
-    def _count_stray(self, trace: Trace, line: Line) -> None:
+    def _count_stray(self, trace: OpenTraceback, line: Line) -> None:
         trace.strays += 1
-        if self.draft and trace.strays == 1 and not line.opens:
+        if self.current and trace.strays == 1 and not line.opens:
             # It may be the message, with its class lost.
-            self.draft.frames = tuple(trace.frames)
+            self.current.frames = tuple(trace.frames)
         if trace.strays > _MAX_STRAYS or not trace.frames:
             self.trace = None
 
-    def _raise_last_line(self) -> Draft | None:
-        """In a log without prefixes, a stack belongs to the line before it, not to all of them."""
-        draft = self.draft
-        if draft is None:
+    def _raise_last_line(self) -> OpenEvent | None:
+        """A message with a stack was raised. In a log without prefixes, only its last line was."""
+        current = self.current
+        if current is None:
             return None
-        if len(draft.lines) > 1 and not draft.lines[0].opens and draft.lines[-1].body[:1].strip():
-            last = draft.lines.pop()
+        if (
+            len(current.lines) > 1
+            and not current.lines[0].opens
+            and current.lines[-1].body[:1].strip()
+        ):
+            last = current.lines.pop()
             self.flush()
-            draft = self.draft = Draft([last])
-        draft.raised = True
-        draft.chain = self._last_chain = next(self._chain_numbers)
-        return draft
+            current = self.current = OpenEvent([last])
+        current.raised = True
+        current.chain = self._last_chain = next(self._chain_numbers)
+        return current

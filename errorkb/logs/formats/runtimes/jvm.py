@@ -1,0 +1,23 @@
+"""Stack traces of Java, Kotlin and Scala."""
+
+from errorkb.library_words import WordKind, any_of
+from errorkb.logs.formats.trace_format import LINE, TraceFormat
+
+FORMAT = TraceFormat(
+    name="jvm",
+    markers=("Caused by", r"(?:   |\t)at [^\n]"),
+    lead_ins=(r"(?P<inner>Caused by:? )", r"Exception in thread \"[^\"]*+\" "),
+    trailing_frames=(
+        # `at com.acme.Loader.load(Loader.java:12) ~[app.jar:1.0]`
+        rf"at (?P<function>[^\s(]++) ?\((?P<path>[^()]{{1,500}}?):{LINE}\)(?: ~?\[.*\])?$",
+    ),
+    filler=(
+        # `at com.acme.Loader.load(Native Method) ~[na:na]`
+        r"at \S++ ?\([^()]*+\)(?: ~?\[.*\])?$",
+        # `... 12 more`, `... 12 common frames omitted`
+        r"\.\.\. \d+ (?:more|common)",
+    ),
+    library_functions=(
+        any_of(WordKind.FRAMEWORK_PACKAGES, "java|javax|jakarta|jdk|sun|scala|kotlin") + "[./]",
+    ),
+)

@@ -1,0 +1,24 @@
+"""Rust's panics, and the lists of causes that its error libraries print."""
+
+from errorkb.logs.formats.trace_format import PLACE, TraceFormat
+
+# `thread 'main' (81) panicked at`
+_PANICKED = r"thread '[^']*+'(?: \(\d+\))? (?P<name>panic)ked at"
+
+FORMAT = TraceFormat(
+    name="rust",
+    markers=("panicked at", "Caused by"),
+    headers=(
+        # `… src/load.rs:12:9:`, with the message on the next line
+        rf"{_PANICKED} {PLACE}:\d+:(?P<message>)$",
+        # Before Rust 1.73: `… 'no such shelf', src/load.rs:12:9`
+        rf"{_PANICKED} '(?P<message>.*)', {PLACE}:\d+$",
+    ),
+    filler=(r"[Ss]tack backtrace:$", r"note: run with `RUST_"),
+    function_lines=(
+        # `2: kiln::shelf::put`
+        r"(?:\d++: ++)?[\w<]++(?: as \w++)?::\S++$",
+    ),
+    signposts=(r"(?P<causes>Caused by:$)",),
+    library_paths=(r"^/rustc/", r"/\.cargo/"),
+)
