@@ -6,13 +6,13 @@ import sys
 
 from django.db import close_old_connections
 
-from errorkb.cli.asking import Asker
+from errorkb.cli.diagnosing.asking import Asker
 from errorkb.cli.failures import FORESEEN, explain
 from errorkb.logs import LogInput
 
 
 def serve() -> None:
-    # Ctrl-C is the calling program's to handle. This ends when that closes the pipe.
+    # The calling program handles Ctrl-C. This process ends when the caller closes the pipe.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     for header in sys.stdin.buffer:
         repo, limit, size = json.loads(header)

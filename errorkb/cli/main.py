@@ -33,7 +33,7 @@ _GROUPS = {
 # Python's own status for a crash is 1, which scripts take for a finding.
 _BAD_USE, _BUG, _INTERRUPTED = 2, 70, 130
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
-# A scan keeps nearly all that it makes until it is saved.
+# A scan makes almost no garbage, so it collects even less often.
 _SCAN_OBJECTS = 2_000_000
 
 

@@ -9,13 +9,13 @@ def start_django() -> None:
     from django.apps import apps
 
     if not apps.ready:
-        # Whatever the user's own project has set, these commands are errorkb's.
+        # The variable may name the settings of the user's own Django project.
         os.environ["DJANGO_SETTINGS_MODULE"] = "errorkb.settings"
         django.setup()
 
 
 def close_catalog() -> None:
-    """SQLite's log is removed by its last user, and is otherwise read again by every command."""
+    """Closing lets SQLite remove its write-ahead log, which the next command would read again."""
     from django.apps import apps
 
     if apps.ready:

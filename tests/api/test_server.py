@@ -13,8 +13,8 @@ from django.db import connections
 from waitress.wasyncore import close_all
 
 from errorkb.access.models import ApiToken
-from errorkb.cli import remote
-from errorkb.cli.server import listen
+from errorkb.cli.diagnosing import remote
+from errorkb.cli.serving.server import listen
 from errorkb.errors import InputError
 from errorkb.logs import LogInput
 from tests.access.people import account

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from errorkb.cli import follow
+from errorkb.cli.diagnosing import follow
 from tests.cli.logs import CRASH, LENGTH_ID, WARNING
 from tests.cli.processes import ERRORKB, environment
 

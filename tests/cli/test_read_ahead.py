@@ -4,7 +4,7 @@ from concurrent.futures import CancelledError
 import pytest
 
 from errorkb.catalog.ingest.scans import no_progress
-from errorkb.cli.read_ahead import ReadAhead
+from errorkb.cli.scanning.read_ahead import ReadAhead
 
 
 def test_the_next_read_runs_while_the_last_is_being_saved():

@@ -43,7 +43,7 @@ def test_a_signal_is_diagnosed_though_the_command_said_nothing(errorkb):
 
 
 def test_only_the_end_of_long_output_is_kept_and_lines_keep_their_numbers(errorkb, monkeypatch):
-    monkeypatch.setattr("errorkb.cli.child.KEPT_BYTES", 70_000)
+    monkeypatch.setattr("errorkb.cli.diagnosing.child.KEPT_BYTES", 70_000)
     code = f"print(('step' * 25 + '\\n') * 1999 + {LENGTH_ERROR!r}, end=''); raise SystemExit(1)"
     reply = json.loads(errorkb("run", "--json", *python(code)).err)
     assert (reply["findings"][0]["record"]["id"], reply["lines"]) == (LENGTH_ID, 2000)
@@ -52,7 +52,7 @@ def test_only_the_end_of_long_output_is_kept_and_lines_keep_their_numbers(errork
 
 
 def test_a_process_left_running_does_not_hold_it_up(errorkb, monkeypatch):
-    monkeypatch.setattr("errorkb.cli.child._DRAIN_SECONDS", 0.1)
+    monkeypatch.setattr("errorkb.cli.diagnosing.child._DRAIN_SECONDS", 0.1)
     result = errorkb("run", "--", "sh", "-c", "sleep 60 & echo $!")
     os.kill(int(result.out), signal.SIGKILL)
     assert result.status == 0

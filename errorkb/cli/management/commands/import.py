@@ -9,7 +9,7 @@ from errorkb.catalog.exchange.importing import import_paths
 from errorkb.catalog.exchange.intake import ImportSummary
 from errorkb.catalog.matching.indexing import build_index
 from errorkb.cli.base import CatalogCommand
-from errorkb.cli.progress import ProgressLine
+from errorkb.cli.scanning.progress import ProgressLine
 from errorkb.errors import InputError
 from errorkb.report.cards import visible
 

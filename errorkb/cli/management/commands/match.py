@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from errorkb.cli import asking, base
-from errorkb.cli.follow import follow
+from errorkb.cli import base
+from errorkb.cli.diagnosing import asking
+from errorkb.cli.diagnosing.follow import follow
 from errorkb.logs import LogInput
 from errorkb.report.cards import Json
 from errorkb.vocabulary import Severity

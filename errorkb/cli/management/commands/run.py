@@ -5,8 +5,9 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from errorkb.cli import asking, base
-from errorkb.cli.child import KEPT_BYTES, Outcome, run_command
+from errorkb.cli import base
+from errorkb.cli.diagnosing import asking
+from errorkb.cli.diagnosing.child import KEPT_BYTES, Outcome, run_command
 from errorkb.cli.failures import FORESEEN, complain
 from errorkb.errors import InputError
 from errorkb.logs import LogInput

@@ -8,11 +8,11 @@ from errorkb.catalog.db.bulk import checkpointing
 from errorkb.catalog.ingest.scans import Progress, ScannedPackage, read_package, read_source, save
 from errorkb.catalog.known_projects import project_table
 from errorkb.catalog.matching.indexing import build_index
-from errorkb.cli.asking import opened
 from errorkb.cli.base import CatalogCommand
+from errorkb.cli.diagnosing.asking import opened
 from errorkb.cli.failures import complain
-from errorkb.cli.progress import ProgressLine
-from errorkb.cli.read_ahead import ReadAhead
+from errorkb.cli.scanning.progress import ProgressLine
+from errorkb.cli.scanning.read_ahead import ReadAhead
 from errorkb.errors import InputError
 from errorkb.logs import read_lines
 from errorkb.report.cards import visible

@@ -11,8 +11,8 @@ from errorkb.access.clients import is_loopback
 from errorkb.catalog import jobs
 from errorkb.catalog.matching import hits, indexing
 from errorkb.cli.base import CatalogCommand
-from errorkb.cli.server import listen
-from errorkb.cli.supervisor import supervised_worker
+from errorkb.cli.serving.server import listen
+from errorkb.cli.serving.supervisor import supervised_worker
 from errorkb.errors import InputError
 
 _QUIET_SECONDS = 0.5

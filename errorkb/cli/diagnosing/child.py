@@ -61,7 +61,8 @@ class _Relay(threading.Thread):
         self._is_writing = False
 
     def run(self) -> None:
-        # A terminal ends with EIO. If our own reader has gone, closing tells the command so.
+        # Reading a terminal ends with EIO, and writing fails once our own reader has gone.
+        # Either way the stream is closed, so that the command gets its usual SIGPIPE.
         with suppress(OSError), os.fdopen(self._reader, "rb", buffering=0) as stream:
             while chunk := stream.read(_CHUNK_BYTES):
                 self._keep(chunk)
@@ -151,7 +152,7 @@ def _signals_passed_to(child: subprocess.Popen[bytes]) -> Iterator[list[int]]:
 
 
 def _is_in_foreground() -> bool:
-    """If so, the terminal has sent Ctrl-C to the command too, and a second would force it out."""
+    """In the foreground the terminal sends Ctrl-C to the command too, so we must not repeat it."""
     if sys.platform == "win32":
         return True
     for descriptor in (0, 1, 2):

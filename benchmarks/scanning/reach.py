@@ -1,4 +1,4 @@
-"""Whether scanned records hold reported messages. See benchmarks.scan."""
+"""Whether scanned records hold reported messages. See benchmarks.scanning.scan."""
 
 import json
 import re
@@ -51,7 +51,7 @@ def _tail(path: str) -> tuple[str, ...]:
 
 
 def _is_held(fragment: str, texts: set[str]) -> bool:
-    """A record has the fragment, or nearly all of a long one, since wording drifts."""
+    """Whether a record has the fragment. Most of a long one will do, as wording changes."""
     if any(fragment in text for text in texts):
         return True
     return len(fragment) >= _LONG and any(

@@ -1,6 +1,6 @@
 """Latency, memory and linearity, through the real server and command line.
 
-    python -m benchmarks.match_limits HOME [--gigabytes 1]
+    python -m benchmarks.matching.limits HOME [--gigabytes 1]
 
 HOME is an ERRORKB_HOME with packages scanned.
 """
@@ -8,22 +8,18 @@ HOME is an ERRORKB_HOME with packages scanned.
 import argparse
 import json
 import random
-import socket
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import requests
-
-from benchmarks.match_data import catalog_entries, log_lines, log_of, loggable, traceback
-from benchmarks.match_speed import cpu_seconds
-from benchmarks.sites import free_port
+from benchmarks.harness.processes import direct_session, served
+from benchmarks.matching.data import catalog_entries, log_lines, log_of, loggable, traceback
+from benchmarks.matching.speed import cpu_seconds
 from errorkb.logs import LogInput
 from errorkb.matcher import Entry, Index, Matcher, Options
 from errorkb.vocabulary import Origin
@@ -50,30 +46,11 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-@contextmanager
-def server() -> Iterator[str]:
-    port = free_port()
-    command = [*_ERRORKB, "serve", "--no-starter", "--port", str(port)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        try:
-            while process.poll() is None and not _is_up(port):
-                time.sleep(0.2)
-            yield f"http://127.0.0.1:{port}/api/match"
-        finally:
-            process.terminate()
-
-
-def _is_up(port: int) -> bool:
-    with socket.socket() as client:
-        return client.connect_ex(("127.0.0.1", port)) == 0
-
-
-def over_http(errors: Sequence[Entry]) -> None:
-    with server() as url, requests.Session() as session:
-        session.trust_env = False
+def over_http(home: Path, errors: Sequence[Entry]) -> None:
+    with served(home) as node, direct_session() as session:
 
         def post(log: str) -> None:
-            session.post(url, json={"log": log}).raise_for_status()
+            session.post(f"{node.url}/api/match", json={"log": log}).raise_for_status()
 
         for share in (0.01, 0.05):
             logs = islice(pastes(errors, share), _PASTES + 1)
@@ -84,7 +61,7 @@ def over_http(errors: Sequence[Entry]) -> None:
 
 def match_command(chunks: Iterable[bytes]) -> tuple[str, float]:
     """The first finding's text, and the process's peak memory in MB."""
-    # Linux's own figure: `ru_maxrss` would count this process's memory too.
+    # The peak comes from /proc, because `ru_maxrss` would count this process's memory too.
     command = [*_ERRORKB, "match", "--json"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         assert process.stdin and process.stdout
@@ -144,7 +121,7 @@ def main() -> None:
     args = parser.parse_args()
     entries = catalog_entries(args.home)
     errors = loggable(entries)
-    over_http(errors)
+    over_http(args.home, errors)
     from_cold(errors)
     streamed(errors, args.gigabytes)
     linearity(entries, errors)

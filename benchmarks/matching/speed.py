@@ -1,6 +1,6 @@
 """Bytes to findings, against a bare Hyperscan scan and a Python `re` loop.
 
-    python -m benchmarks.match_speed HOME [--million]
+    python -m benchmarks.matching.speed HOME [--million]
 
 HOME is an ERRORKB_HOME with packages scanned. Times are CPU seconds, the best of three runs,
 each with a newly opened index and so with nothing cached.
@@ -15,7 +15,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from benchmarks.match_data import catalog_entries, log_of, loggable, padded
+from benchmarks.matching.data import catalog_entries, log_of, loggable, padded
 from errorkb.logs import LogInput
 from errorkb.logs.decoding import BLOCK_BYTES
 from errorkb.matcher import Entry, Index, Matcher, Options, write_index
@@ -46,7 +46,7 @@ def bare_scan(index: Index, log: bytes) -> None:
 
 
 def re_seconds_per_record_and_byte(entries: Sequence[Entry], log: bytes) -> float:
-    """Each pattern on each line costs the same at any size, so a sample of both is timed."""
+    """Times a sample of the patterns and lines, since the cost of one pair is constant."""
     sample = random.Random(3).sample(entries, min(_RE_SAMPLE, len(entries)))
     patterns = [re.compile(to_regex(entry.template)) for entry in sample]
     lines = log[:_MB].decode(errors="ignore").splitlines()[:_RE_LINES]

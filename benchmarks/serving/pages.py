@@ -7,22 +7,18 @@ import argparse
 import os
 import random
 import statistics
-import subprocess
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 from urllib.parse import urlencode
 
 import django
+from django.conf import settings
 
-from benchmarks.sites import free_port
+from benchmarks.harness.processes import served
 
 # A path, and the body of a form where it is posted.
 Request = tuple[str, str | None]
 
-_STARTUP_SECONDS = 120
 _WARM_UP = 10
 _FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 _CHATTER = "".join(f"INFO 12-25 05:00:01 [loader.py:88] Loaded shard {n}\n" for n in range(199))
@@ -56,27 +52,6 @@ def _search(message: str, length: int, chance: random.Random) -> Request:
     return "/search/?" + urlencode({"q": " ".join(words[start : start + length])}), None
 
 
-@contextmanager
-def _server() -> Iterator[HTTPConnection]:
-    port = free_port()
-    serve = ["-m", "errorkb", "serve", "--port", str(port), "--no-starter", "--no-worker"]
-    with subprocess.Popen([sys.executable, *serve], stdout=subprocess.DEVNULL) as server:
-        try:
-            yield _connect(port)
-        finally:
-            server.terminate()
-
-
-def _connect(port: int) -> HTTPConnection:
-    connection = HTTPConnection("127.0.0.1", port)
-    for _ in range(_STARTUP_SECONDS):
-        with suppress(ConnectionRefusedError):
-            connection.connect()
-            return connection
-        time.sleep(1)
-    raise SystemExit("the server did not start")
-
-
 def _milliseconds(connection: HTTPConnection, request: Request) -> float:
     path, body = request
     start = time.perf_counter()
@@ -94,7 +69,9 @@ def main() -> None:
     samples = parser.parse_args().samples
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "errorkb.settings")
     django.setup()
-    with _server() as connection:
+    database = settings.ERRORKB_DATABASE_URL or os.environ.get("DATABASE_URL", "sqlite")
+    with served(settings.ERRORKB_HOME, database) as node:
+        connection = HTTPConnection(node.url.removeprefix("http://"))
         size, workload = _workload(samples + _WARM_UP)
         print(f"{size:,} records; times in ms\n{'':20} {'first':>7} {'median':>7} {'p95':>7}")
         for name, requests in workload.items():

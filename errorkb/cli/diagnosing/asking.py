@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from errorkb.cli.base import whole_number
-from errorkb.cli.novelty import Familiar
+from errorkb.cli.diagnosing.novelty import Familiar
 from errorkb.cli.startup import open_catalog
 from errorkb.errors import InputError
 from errorkb.logs import LogInput
@@ -110,7 +110,7 @@ class Asker:
 
     def _reply(self, logs: Sequence[LogInput], limit: int) -> Json:
         if self.server:
-            from errorkb.cli import remote
+            from errorkb.cli.diagnosing import remote
 
             return remote.ask(self.server, logs, self.repo, limit)
         open_catalog()

@@ -1,8 +1,8 @@
 """The time and memory of `errorkb import` on a dataset, against only parsing its JSON.
 
-    python -m benchmarks.importing DATASET HOME [--postgresql]
+    python -m benchmarks.catalog.importing DATASET HOME [--postgresql]
 
-`benchmarks.synthetic` makes a dataset. HOME is a new data folder, left for other benchmarks.
+`benchmarks.catalog.synthetic` makes a dataset. HOME is a new data folder, which is kept.
 """
 
 import argparse
@@ -11,8 +11,8 @@ import time
 from contextlib import nullcontext
 from pathlib import Path
 
-from benchmarks.cost import cost_of
-from benchmarks.sites import postgres
+from benchmarks.harness.cost import cost_of
+from benchmarks.harness.processes import postgres
 
 
 def main(dataset: Path, home: Path, on_postgresql: bool) -> None:

@@ -1,6 +1,6 @@
 """How many sites get a check and both examples, and what deriving and diagnosing cost.
 
-python -m benchmarks.checks SOURCE... [--suggestions 50 --seed 1]
+python -m benchmarks.checks.coverage SOURCE... [--suggestions 50 --seed 1]
 """
 
 import argparse

@@ -25,7 +25,7 @@ def free_port() -> int:
 
 
 def wait_for(condition: Callable[[], object], what: str, seconds: float = 120) -> float:
-    """Returns how long it took."""
+    """Waits until the condition holds, and returns how many seconds that took."""
     start = time.monotonic()
     while not condition():
         if time.monotonic() - start > seconds:
@@ -99,7 +99,7 @@ class Node:
         return process
 
     def enqueue(self, source: Path) -> int:
-        """A folder, which the API would not take."""
+        """Queues the scan of a folder. The API accepts no folders, so this uses the shell."""
         return int(self.run("shell", "--no-imports", "-c", _ENQUEUE.format(str(source))))
 
     def is_healthy(self) -> bool:
@@ -116,7 +116,17 @@ class Node:
         return self._log.read_text(errors="replace")
 
 
+@contextmanager
+def served(home: Path, database: str = "sqlite") -> Iterator[Node]:
+    """A running `errorkb serve` on that data folder."""
+    with ExitStack() as cleanup:
+        node = Node(cleanup, home, database)
+        node.serve()
+        yield node
+
+
 def direct_session(token: str = "") -> requests.Session:
+    """A session that ignores the environment's proxies."""
     session = requests.Session()
     session.trust_env = False
     if token:

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks.sites import Node, Postgres, postgres, wait_for
+from benchmarks.harness.processes import Node, Postgres, postgres, wait_for
 
 _LARGEST_SMALL_DISK = 2**29
 

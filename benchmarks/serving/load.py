@@ -17,7 +17,7 @@ from typing import Any
 
 import requests
 
-from benchmarks.sites import Node, direct_session, postgres
+from benchmarks.harness.processes import Node, direct_session, postgres
 
 _MIX = {"match": 30, "paste": 10, "search": 25, "record page": 15, "record": 15, "edit": 5}
 _CHATTER = "".join(f"INFO 12-25 05:00:01 [loader.py:88] Loaded shard {n}\n" for n in range(199))
@@ -50,7 +50,7 @@ def _request(kind: str, record: Record, number: str) -> tuple[str, str, dict[str
 
 
 def _client(seed: int, url: str, token: str, records: list[Record], end: float) -> list[Sample]:
-    """Each request follows the last at once."""
+    """Sends requests one after another, without a pause."""
     chance = random.Random(seed)
     samples: list[Sample] = []
     with direct_session(token) as session:

@@ -1,6 +1,6 @@
 """The verdicts on real logs, against a catalog that holds their packages.
 
-ERRORKB_HOME=... python -m benchmarks.checks_logs CASES.jsonl...
+ERRORKB_HOME=... python -m benchmarks.checks.verdicts CASES.jsonl...
 
 Each line is an object with an `id` and a `log`.
 """

@@ -1,6 +1,6 @@
 """How often four consecutive words of a message find its record in the top five.
 
-    ERRORKB_HOME=a-scanned-home python -m benchmarks.search [--records 500]
+    ERRORKB_HOME=a-scanned-home python -m benchmarks.catalog.search [--records 500]
 
 The words are a run of literal text that at most five records hold, counted by plain comparison
 of every message and not by the index under test. DATABASE_URL selects PostgreSQL.

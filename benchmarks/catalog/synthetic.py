@@ -1,6 +1,6 @@
 """A synthetic schema 2 dataset of any size, for measuring at scale.
 
-    python -m benchmarks.synthetic FOLDER [--records 150000]
+    python -m benchmarks.catalog.synthetic FOLDER [--records 150000]
 
 Words are drawn with the skew of real messages: a few in most records, most in very few.
 """

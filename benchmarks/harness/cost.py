@@ -1,12 +1,12 @@
 """The cost of an errorkb command with its child processes. Memory is from Linux's /proc."""
 
 import os
-import subprocess
-import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+from benchmarks.harness.processes import Node
 
 _POLL_SECONDS = 0.1
 
@@ -23,15 +23,16 @@ class Cost:
 
 
 def cost_of(home: Path, *words: str, database: str = "sqlite") -> Cost:
-    command = [sys.executable, "-m", "errorkb"]
-    environment = os.environ | {"ERRORKB_HOME": str(home), "ERRORKB_DATABASE_URL": database}
-    # Creating the catalog is no part of the command.
-    subprocess.run([*command, "projects"], env=environment, check=True, capture_output=True)
-    started, before, peak = time.perf_counter(), _children_cpu(), 0
-    with subprocess.Popen([*command, *words], env=environment) as process:
+    with ExitStack() as cleanup:
+        node = Node(cleanup, home, database)
+        # Creates the catalog first, so that its cost is not counted.
+        node.run("projects")
+        started, before, peak = time.perf_counter(), _children_cpu(), 0
+        process = node.start(*words)
         while process.poll() is None:
             peak = max(peak, _resident_bytes(str(process.pid)))
             time.sleep(_POLL_SECONDS)
+        print(node.log(), end="")
     if process.returncode:
         raise SystemExit(process.returncode)
     return Cost(time.perf_counter() - started, _children_cpu() - before, peak)
@@ -43,7 +44,7 @@ def _children_cpu() -> float:
 
 
 def _resident_bytes(pid: str) -> int:
-    """Of a process and its descendants; pages that they share count once for each."""
+    """The memory of a process and its descendants. Shared pages are counted in each."""
     with suppress(OSError):
         folder = Path("/proc", pid)
         own = int((folder / "statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")

@@ -1,6 +1,6 @@
 """Compares every derived Python check with CPython on the guard's own expression.
 
-python -m benchmarks.checks_differential SOURCE...
+python -m benchmarks.checks.differential SOURCE...
 
 The product never evaluates scanned code; this offline run does, within limits. CPython gets
 only guard expressions in which every name, attribute and unknown call has been replaced by a
@@ -19,7 +19,7 @@ from functools import partial
 from typing import Any
 from unittest.mock import patch
 
-from benchmarks.checks import files_of
+from benchmarks.checks.coverage import files_of
 from errorkb.checks import BudgetError, Role, Runnable, stored
 from errorkb.checks.evaluate.interpreter import GUARD_ERRORS, Interpreter
 from errorkb.checks.explain.examples import POOLS

@@ -1,6 +1,6 @@
 """Random records of one language in a project, each above its source, for a reader to judge.
 
-python -m benchmarks.language_sample SOURCE LANGUAGE [--seed 2] [--count 40]
+python -m benchmarks.scanning.language_sample SOURCE LANGUAGE [--seed 2] [--count 40]
 """
 
 import argparse

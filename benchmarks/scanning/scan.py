@@ -1,7 +1,7 @@
 """The speed, memory and reach of `errorkb scan`, each time into a new catalog.
 
-    python -m benchmarks.scan corpus SOURCE... [--cases FILE]
-    python -m benchmarks.scan ratio SOURCE [--rounds N]
+    python -m benchmarks.scanning.scan corpus SOURCE... [--cases FILE]
+    python -m benchmarks.scanning.scan ratio SOURCE [--rounds N]
 
 Give archives or folders, so that no download is timed.
 """
@@ -14,9 +14,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
-from benchmarks import scan_reach
-from benchmarks.cost import Cost, cost_of
-from benchmarks.match_data import catalog_entries
+from benchmarks.harness.cost import Cost, cost_of
+from benchmarks.matching.data import catalog_entries
+from benchmarks.scanning import reach
 from errorkb.scanner.sources import ProjectTable, open_source
 
 
@@ -33,11 +33,11 @@ def corpus(sources: Sequence[str], cases: Path | None) -> None:
     with tempfile.TemporaryDirectory() as folder:
         print(f"scan: {cost_of(Path(folder), 'scan', *sources)}")
         if cases:
-            scan_reach.coverage(catalog_entries(Path(folder)), cases)
+            reach.coverage(catalog_entries(Path(folder)), cases)
 
 
 def ratio(source: str, rounds: int) -> None:
-    """In turns, since a shared machine's speed drifts from one minute to the next."""
+    """Times the two in turns, because a shared machine's speed drifts from minute to minute."""
     ratios = []
     for _ in range(rounds):
         with tempfile.TemporaryDirectory() as folder:

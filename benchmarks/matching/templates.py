@@ -1,6 +1,6 @@
 """Each template, rendered with sample values, should find its own template first.
 
-    python -m benchmarks.match_accuracy HOME REPO... [--show]
+    python -m benchmarks.matching.templates HOME REPO... [--show]
 
 Every record of HOME competes. A message is logged as its site would log it, with no stack.
 """
@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.match_data import catalog_entries, rendered
+from benchmarks.matching.data import catalog_entries, rendered
 from errorkb.logs import LogInput
 from errorkb.matcher import Entry, Index, Matcher, MatchType, Options
 from errorkb.vocabulary import Origin

@@ -50,7 +50,7 @@ def _token() -> dict[str, str]:
 
 
 def _write_form(body: IO[bytes], logs: Sequence[LogInput], boundary: str) -> None:
-    """On disk, since requests would build the whole form in memory."""
+    """Writes the multipart form to a file, since requests would build it all in memory."""
     for log in logs:
         name = "".join(c if c.isprintable() and c not in '"\\' else "_" for c in log.name)
         disposition = f'form-data; name="file"; filename="{name or "stdin"}"'

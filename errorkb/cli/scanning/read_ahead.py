@@ -1,4 +1,4 @@
-"""Reading the next source while the last is saved, which alone would leave cores idle."""
+"""Reads the next source while the previous one is saved, since saving uses only one core."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -28,7 +28,7 @@ class ReadAhead:
         self._pool.shutdown()
 
     def progress(self, doing: str, done: int, total: int) -> None:
-        """For the reads to report to. It is also how an interrupt reaches their thread."""
+        """The reads report their progress here. After an interrupt it raises, to stop them."""
         if self._abandoned.is_set():
             raise CancelledError
         self._progress(doing, done, total)

@@ -1,0 +1,1 @@
+"""Importing and searching a large catalog."""

@@ -1,0 +1,1 @@
+"""How many guards become checks, and whether the checks are right."""

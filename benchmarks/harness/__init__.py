@@ -1,0 +1,1 @@
+"""Starts and measures the real processes that the benchmarks use."""

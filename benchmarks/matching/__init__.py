@@ -1,0 +1,1 @@
+"""The speed and accuracy of diagnosing a log."""

@@ -1,0 +1,1 @@
+"""The web server under load and failure."""

@@ -1,0 +1,1 @@
+"""What `serve` runs: the web server and the scan worker beside it."""
