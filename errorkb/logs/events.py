@@ -34,6 +34,10 @@ class Frame(NamedTuple):
     path: str
     line: int
     function: str = ""
+    # The first line of source that the trace echoes for it.
+    code: str = ""
+    # What a JVM logger adds in brackets: `jackson-databind-2.17.1.jar:2.17.1`
+    artifact: str = ""
 
 
 class ChainLink(Enum):

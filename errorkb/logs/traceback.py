@@ -47,6 +47,8 @@ class OpenTraceback:
         if not (self._is_in_place(body) or is_source_code(body)):
             return False
         if code.strip("^~") and len(self.statement) < _MAX_STATEMENT:
+            if self.frames and not self.statement:
+                self.frames[-1] = self.frames[-1]._replace(code=code[:_MAX_STATEMENT])
             self.statement = f"{self.statement} {code}".lstrip()
         return True
 
@@ -78,7 +80,8 @@ class OpenTraceback:
         if found and found["marked"]:
             self.statement = body[found.end() :].strip()
             if self.frames:
-                self.frames[-1] = self.frames[-1]._replace(line=int(found["line"]))
+                code = self.statement[:_MAX_STATEMENT]
+                self.frames[-1] = self.frames[-1]._replace(line=int(found["line"]), code=code)
         return bool(found)
 
 

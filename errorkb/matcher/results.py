@@ -93,6 +93,15 @@ class Finding:
     user_frame: Location | None = None
     # The first twenty.
     variants: tuple[Variant, ...] = ()
+    # The tool that reported it, such as "pytest", and the report in the tool's own words.
+    tool: str = ""
+    detail: str = ""
+    # The first hundred tests that it made fail.
+    tests: tuple[str, ...] = ()
+    # The step of a job that it lies in, from the outermost in: "Run make", "kiln.o".
+    steps: tuple[str, ...] = ()
+    # The run failed without a recognisable error, and these are its last telling lines.
+    is_guess: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -62,6 +62,7 @@ def is_third_party(frame: Frame) -> bool:
 
 
 def frame_of(found: re.Match[str]) -> Frame:
-    """The frame in a match's `path`, `line` and `function` groups."""
-    fields = found.groupdict()
-    return Frame(fields["path"], int(fields.get("line") or 0), fields.get("function") or "")
+    """The frame in a match's `path`, `line`, `function` and `artifact` groups."""
+    fields = found.groupdict("")
+    place = (fields["path"], int(fields.get("line") or 0), fields.get("function", ""))
+    return Frame(*place, artifact=fields.get("artifact", ""))

@@ -198,4 +198,4 @@ def _user_frame(example: Occurrence, place: Place | None) -> Location | None:
         for frame in own
         if not (place and place.kind and places.is_within_package(place, frame))
     ]
-    return Location(*outside[-1]) if outside else None
+    return Location(*outside[-1][:3]) if outside else None

@@ -9,7 +9,8 @@ FORMAT = TraceFormat(
     lead_ins=(r"(?P<inner>Caused by:? )", r"Exception in thread \"[^\"]*+\" "),
     trailing_frames=(
         # `at com.acme.Loader.load(Loader.java:12) ~[app.jar:1.0]`
-        rf"at (?P<function>[^\s(]++) ?\((?P<path>[^()]{{1,500}}?):{LINE}\)(?: ~?\[.*\])?$",
+        rf"at (?P<function>[^\s(]++) ?\((?P<path>[^()]{{1,500}}?):{LINE}\)"
+        r"(?: ~?\[(?P<artifact>.*)\])?$",
     ),
     filler=(
         # `at com.acme.Loader.load(Native Method) ~[na:na]`
