@@ -10,6 +10,34 @@ class Severity(StrEnum):
     INFO = "info"
 
 
+class Role(StrEnum):
+    CAUSE = "cause"
+    CONSEQUENCE = "consequence"
+    WARNING = "warning"
+    INFO = "info"
+
+
+class MatchType(StrEnum):
+    PATTERN = "pattern"
+    PARTIAL = "partial"
+    FRAME = "frame"
+    EXACT_CODE = "exact-code"
+    FUZZY = "fuzzy"
+    UNKNOWN = "unknown"
+
+
+class Judgement(StrEnum):
+    CONFIRMED = "confirmed"
+    CONTRADICTED = "contradicted"
+    UNDETERMINED = "undetermined"
+
+
+class Retry(StrEnum):
+    SAFE = "safe"
+    UNSAFE = "unsafe"
+    AFTER_FIX = "after-fix"
+
+
 class ErrorType(StrEnum):
     EXCEPTION = "exception"
     ERROR_CODE = "error_code"

@@ -7,9 +7,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from errorkb.addresses import base_url
 from errorkb.api import shapes
 from errorkb.api.parsers import LogJSONParser
-from errorkb.api.requests import MatchBody, MatchOptions, base_url, validated
+from errorkb.api.requests import MatchBody, MatchOptions, validated
 from errorkb.catalog.diagnosis import diagnose
 from errorkb.catalog.serializers.reply import reply_json
 from errorkb.errors import InputError, TooLargeError

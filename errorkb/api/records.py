@@ -9,13 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from errorkb.addresses import base_url
 from errorkb.api import shapes, writes
 from errorkb.api.requests import (
     ListFilters,
     ListOptions,
     RecordOptions,
     SearchOptions,
-    base_url,
     validated,
 )
 from errorkb.api.tokens import IsEditorOrReading

@@ -3,7 +3,6 @@
 from typing import Any
 
 from rest_framework import serializers
-from rest_framework.request import Request
 
 from errorkb.catalog.diagnosis import DEFAULT_LIMIT
 from errorkb.vocabulary import Severity
@@ -48,7 +47,3 @@ def validated(kind: type[serializers.Serializer[Any]], data: Any) -> dict[str, A
     serializer = kind(data=data)
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
-
-
-def base_url(request: Request) -> str:
-    return request.build_absolute_uri("/").removesuffix("/")

@@ -1,14 +1,15 @@
-"""JSON Schemas of the replies. The catalog builds those as plain data, with no serializers."""
+"""JSON Schemas of the replies. That of /api/match is derived from its type, `Reply`."""
 
+import json
 from collections.abc import Iterable
 from typing import Any
 
-from errorkb.catalog.advice.text import RETRIES, STRATEGIES
+import msgspec
+
+from errorkb.catalog.advice.text import STRATEGIES
 from errorkb.catalog.models import ScanJob
-from errorkb.checks.results import Judgement
-from errorkb.matcher import MatchType
-from errorkb.matcher.results import Role
-from errorkb.vocabulary import ErrorType, Origin, Severity
+from errorkb.reply import Reply, SuggestedValue
+from errorkb.vocabulary import ErrorType, MatchType, Origin, Severity
 
 Shape = dict[str, Any]
 
@@ -20,6 +21,13 @@ MAPPING: Shape = {"type": "object", "additionalProperties": {}}
 ANYTHING: Shape = {}
 
 COMPONENTS: dict[str, Shape] = {}
+# Generated clients have classes of these names.
+_RELEASED_NAMES = {
+    "CheckResult": "Verdict",
+    "RecordPlace": "Place",
+    "ReplyFinding": "Finding",
+    "SuggestedValue": "Suggestion",
+}
 
 
 def fields(**properties: Shape) -> Shape:
@@ -42,6 +50,25 @@ def one_of(words: Iterable[str]) -> Shape:
 def named(name: str, shape: Shape) -> Shape:
     COMPONENTS[name] = shape
     return {"$ref": f"#/components/schemas/{name}"}
+
+
+def shape_of(kind: type) -> Shape:
+    """Derived from a type. Its parts become components."""
+    derived = msgspec.json.schema_components([kind], ref_template="#/components/schemas/{name}")
+    text = msgspec.json.encode(derived).decode()
+    for name, released in _RELEASED_NAMES.items():
+        text = text.replace(f'{name}"', f'{released}"')
+    (reference,), components = json.loads(text)
+    for component in components.values():
+        # Fields have defaults for reading older replies, but a server always sends them.
+        properties = component.get("properties", {})
+        properties.pop("inBaseline", None)
+        for each in properties.values():
+            each.pop("default", None)
+        if properties:
+            component["required"] = list(properties)
+    COMPONENTS.update(components)
+    return dict(reference)
 
 
 def versioned(**properties: Shape) -> Shape:
@@ -128,9 +155,7 @@ REPOS_REPLY = versioned(
 )
 
 _REMEDIES = {
-    "suggestions": many(
-        named("Suggestion", fields(input=TEXT, value=ANYTHING, text=TEXT, needsRestart=FLAG))
-    ),
+    "suggestions": many(shape_of(SuggestedValue)),
     "requirements": TEXTS,
     "bypasses": TEXTS,
 }
@@ -154,66 +179,7 @@ OUTCOME = fields(
     assumed=TEXTS,
 )
 
-_PLACE = {
-    "id": TEXT,
-    "repo": TEXT,
-    "errorMessage": TEXT,
-    "filePath": TEXT,
-    "lineNumber": maybe(WHOLE),
-    "release": maybe(TEXT),
-    "site": TEXT,
-    "url": TEXT,
-}
-_PLACES = many(named("Place", fields(**_PLACE)))
-_FOUND_RECORD = fields(
-    **_PLACE,
-    documentation=TEXT,
-    solutions=TEXTS,
-    adviceOrigin=one_of(Origin),
-    exampleFix=maybe(TEXT),
-    lookNext=TEXTS,
-    retry=maybe(one_of(RETRIES)),
-    function=maybe(TEXT),
-    sourceUrl=maybe(TEXT),
-    sourceCode=maybe(TEXT),
-    sourceCodeStart=maybe(WHOLE),
-)
-_VERDICT = fields(
-    verdict=one_of(Judgement), inputs=MAPPING, **_REMEDIES, missing=TEXTS, text=TEXT, condition=TEXT
-)
-_FINDING = fields(
-    role=one_of(Role),
-    matchType=one_of(MatchType),
-    score=NUMBER,
-    text=TEXT,
-    errorClass=maybe(TEXT),
-    severity=one_of(Severity),
-    line=WHOLE,
-    endLine=WHOLE,
-    count=WHOLE,
-    values=many(fields(name=TEXT, value=TEXT)),
-    record=maybe(named("FoundRecord", _FOUND_RECORD)),
-    check=maybe(named("Verdict", _VERDICT)),
-    failure=WHOLE,
-    causeMissing=FLAG,
-    reasons=TEXTS,
-    changes=many(fields(expected=TEXT, found=TEXT)),
-    file=maybe(TEXT),
-    worker=maybe(TEXT),
-    firstSeen=maybe(TEXT),
-    lastSeen=maybe(TEXT),
-    userFrame=maybe(fields(path=TEXT, line=WHOLE, function=TEXT)),
-    variants=many(fields(text=TEXT, line=WHOLE, file=TEXT)),
-    otherSites=_PLACES,
-    hints=_PLACES,
-)
-MATCH_REPLY = versioned(
-    findings=many(named("Finding", _FINDING)),
-    lines=WHOLE,
-    omitted=WHOLE,
-    notes=TEXTS,
-    unscanned=many(fields(ecosystem=TEXT, name=TEXT, version=TEXT)),
-)
+MATCH_REPLY = shape_of(Reply)
 
 SCAN = named(
     "Scan",

@@ -11,6 +11,7 @@ from errorkb.catalog.models import CatalogState, Project, Release
 from errorkb.catalog.records import RecordView, at_site, views_by_id
 from errorkb.checks import Verdict
 from errorkb.errors import InputError
+from errorkb.fixes import Fix
 from errorkb.logs import LogInput
 from errorkb.matcher import Diagnosis, Finding, IndexFileError, MatchType, Options
 from errorkb.matcher.results import PackageMention
@@ -32,6 +33,8 @@ class Answer:
     # The same message in other files, releases or projects.
     others: Sequence[Mention] = ()
     hints: Sequence[RecordView] = ()
+    # Best first. The reply puts the check's suggestions before these.
+    fixes: Sequence[Fix] = ()
 
     @cached_property
     def advice(self) -> AdviceText | None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import Any
 
 from errorkb.checks.evaluate.values import as_text, json_safe
 from errorkb.checks.model import Role, Setting
+from errorkb.vocabulary import Judgement as Judgement
 
 Json = dict[str, Any]
 
@@ -147,12 +147,6 @@ class Outcome:
             steps=[step.as_json() for step in self.steps],
             assumed=self.assumed,
         )
-
-
-class Judgement(StrEnum):
-    CONFIRMED = "confirmed"
-    CONTRADICTED = "contradicted"
-    UNDETERMINED = "undetermined"
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ def serve() -> None:
         repo, limit, size = json.loads(header)
         log = LogInput.of(sys.stdin.buffer.read(size))
         try:
-            reply = Asker(None, repo, ()).ask([log], limit)
+            reply = Asker(None, repo, ()).ask([log], limit).as_json()
         except FORESEEN as error:
             reply = {"error": explain(error)}
         print(json.dumps(reply), flush=True)

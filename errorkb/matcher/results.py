@@ -2,25 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 
+from errorkb.vocabulary import MatchType as MatchType
+from errorkb.vocabulary import Role as Role
 from errorkb.vocabulary import Severity
-
-
-class Role(StrEnum):
-    CAUSE = "cause"
-    CONSEQUENCE = "consequence"
-    WARNING = "warning"
-    INFO = "info"
-
-
-class MatchType(StrEnum):
-    PATTERN = "pattern"
-    PARTIAL = "partial"
-    FRAME = "frame"
-    EXACT_CODE = "exact-code"
-    FUZZY = "fuzzy"
-    UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True, slots=True)

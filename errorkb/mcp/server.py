@@ -12,7 +12,7 @@ from mcp.types import ToolAnnotations
 from errorkb.catalog.db.setup import ensure_ready
 from errorkb.errors import InputError
 from errorkb.mcp.tools import Tools
-from errorkb.report.cards import Json
+from errorkb.reply import Json
 
 _INSTRUCTIONS = (
     "errorkb knows the errors that libraries can give, from their source. When a program fails, "

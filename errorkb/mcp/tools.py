@@ -11,12 +11,12 @@ from errorkb.catalog.matching import indexing
 from errorkb.catalog.models import CatalogState
 from errorkb.catalog.search import Filters, search
 from errorkb.catalog.serializers.public import repos_json
-from errorkb.catalog.serializers.reply import reply_json
+from errorkb.catalog.serializers.reply import build_reply
 from errorkb.errors import InputError
-from errorkb.report.cards import Json
-from errorkb.report.findings import excerpt_of
+from errorkb.reply import Json, ReplyFinding
 from errorkb.report.markdown import as_markdown
 from errorkb.report.masking import masked
+from errorkb.report.presenter import FindingPresenter
 from errorkb.report.records import check_of, describe_record
 
 Repo = Annotated[str | None, Field(description="A project as list_repos names it: owner/name")]
@@ -40,15 +40,15 @@ class Tools:
 
         Findings come most useful first. Each has its role (cause, consequence, warning, info), the
         values in its message, the library source that raised it, ordered solutions, and `check`:
-        that line's condition re-run on those values, with values that would pass. `record` is null
-        for an error that the catalog does not know, and matchType `fuzzy` is only a hint.
+        that line's condition re-run on those values. Try `fixes` first: they were worked out for
+        this log, best first. `record` is null for an error that the catalog does not know, and
+        matchType `fuzzy` is only a hint.
         """
         limit_bytes = settings.ERRORKB_MAX_LOG_BYTES
-        reply = reply_json(diagnose(log, repo=repo, limit=limit, max_bytes=limit_bytes))
-        for finding in reply["findings"]:
-            _shorten_source(finding["record"] or {})
-        self._told(reply["datasetVersion"])
-        return masked(reply) if self._mask else reply
+        reply = build_reply(diagnose(log, repo=repo, limit=limit, max_bytes=limit_bytes))
+        reply = reply.replace(findings=tuple(map(_with_short_source, reply.findings)))
+        self._told(reply.dataset_version)
+        return (masked(reply) if self._mask else reply).as_json()
 
     def run_check(
         self,
@@ -122,7 +122,9 @@ class Tools:
         return version
 
 
-def _shorten_source(record: Json) -> None:
+def _with_short_source(finding: ReplyFinding) -> ReplyFinding:
     """An agent pays for every line; get_error has the rest."""
-    for excerpt in excerpt_of(record):
-        record.update(sourceCode=excerpt.text, sourceCodeStart=excerpt.start)
+    if not (finding.record and (excerpt := FindingPresenter(finding).excerpt)):
+        return finding
+    record = finding.record.replace(source_code=excerpt.text, source_code_start=excerpt.start)
+    return finding.replace(record=record)

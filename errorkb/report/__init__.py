@@ -1,4 +1,4 @@
 """Diagnoses and records as text, for terminals, pull requests and CI.
 
-A diagnosis is read from the JSON reply of /api/match, so a local one and a server's print alike.
+Everything here starts from a `Reply`, so a local diagnosis and a server's are shown alike.
 """

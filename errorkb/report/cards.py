@@ -1,11 +1,8 @@
-"""What to say, apart from how it is drawn."""
+"""A small document model, which the terminal and Markdown renderers both draw."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
-
-Json = dict[str, Any]
 
 # Controls, and the marks that reverse or hide text.
 _UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -16,7 +13,7 @@ class Prose:
     """Backticks mark code."""
 
     text: str
-    # "1." or "-" in a list, after spaces in an inner one.
+    # "1." or "-" for an item of a list. An item of an inner list has spaces before it.
     bullet: str = ""
 
 
@@ -28,7 +25,7 @@ class Code:
     marked: int = 0
 
     def numbered(self) -> Iterator[tuple[str, str]]:
-        """Each line, after its mark and number."""
+        """Each line with its gutter, such as "> 12 | "."""
         lines = self.text.split("\n")
         width = len(str(self.start + len(lines) - 1))
         for number, line in enumerate(lines, self.start):
@@ -37,11 +34,11 @@ class Code:
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class Url:
     url: str
 
 
-Item = Prose | Code | Link
+Item = Prose | Code | Url
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +64,7 @@ class Document:
 
 
 def rows(*candidates: tuple[str, Iterable[Item]]) -> list[Row]:
-    """Those that have something to say."""
+    """A row for each label that has any items."""
     return [Row(label, held) for label, items in candidates if (held := list(items))]
 
 
@@ -100,5 +97,5 @@ def spans(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def visible(text: str) -> str:
-    """With every character that could command a terminal spelt out instead."""
+    """Spells out control characters, so that a log cannot send commands to a terminal."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))

@@ -3,51 +3,69 @@
 import os
 from pathlib import Path
 
-from errorkb.report.cards import Json, visible
-from errorkb.report.findings import fixes_of, message_of, place_of, title_of
+from errorkb.reply import Reply, ReplyFinding
+from errorkb.report.cards import visible
+from errorkb.report.presenter import Action, FindingPresenter, ReplyPresenter
+from errorkb.vocabulary import Role
 
-_LEVELS = {"cause": "error", "warning": "warning"}
+_LEVELS: dict[str, str] = {Role.CAUSE: "error", Role.WARNING: "warning"}
 _MOST_FIXES = 3
 
 
-def as_annotations(reply: Json) -> str:
-    return "".join(f"{_annotation(finding)}\n" for finding in reply["findings"])
+def as_annotations(reply: Reply) -> str:
+    return "".join(f"{_annotation(shown)}\n" for shown in ReplyPresenter(reply).findings)
 
 
-def _annotation(finding: Json) -> str:
-    paragraphs = [message_of(finding)]
-    if record := finding["record"]:
-        fixes = "\n".join(f"- {fix}" for fix in fixes_of(finding)[:_MOST_FIXES])
-        source = f"From {place_of(record)}\n{record.get('sourceUrl') or record['url']}"
-        paragraphs += [record["documentation"], fixes, source]
-    title = f"{title_of(finding)} (line {finding['line']} of {finding.get('file') or 'the log'})"
-    properties = {"title": title}
-    if (frame := finding["userFrame"]) and frame.get("isPinned"):
-        properties |= {"file": frame["path"], "line": str(frame["line"])}
-    written = ",".join(f"{name}={_escaped(text, ':,')}" for name, text in properties.items())
-    message = _escaped("\n\n".join(filter(None, paragraphs)))
-    level = "error" if finding["causeMissing"] else _LEVELS.get(finding["role"], "notice")
-    return f"::{level} {written}::{message}"
+def with_relative_frames(reply: Reply) -> Reply:
+    """Makes the paths of the repository's own files relative, as annotations need them.
 
-
-def pinned(reply: Json) -> Json:
-    """With each frame that is in the repository marked, and its path made relative.
-
-    This comes before masking, which would hide the runner's home folder in the path.
+    Call it before masking, which would hide the runner's home folder in those paths.
     """
-    findings = [each | {"userFrame": _pinned(each["userFrame"])} for each in reply["findings"]]
-    return reply | {"findings": findings}
+    return reply.replace(findings=tuple(map(_with_relative_frame, reply.findings)))
 
 
-def _pinned(frame: Json | None) -> Json | None:
-    if not frame:
-        return None
-    workspace = Path(os.environ.get("GITHUB_WORKSPACE", "")).resolve()
+def _annotation(shown: FindingPresenter) -> str:
+    finding = shown.finding
+    title = f"{shown.title} (line {finding.line} of {finding.file or 'the log'})"
+    properties = {"title": title}
+    if (frame := finding.user_frame) and _in_repository(_workspace() / frame.path) == frame.path:
+        properties |= {"file": frame.path, "line": str(frame.line)}
+    written = ",".join(f"{name}={_escaped(text, ':,')}" for name, text in properties.items())
+    level = "error" if finding.cause_missing else _LEVELS.get(finding.role, "notice")
+    return f"::{level} {written}::{_escaped(_body(shown))}"
+
+
+def _body(shown: FindingPresenter) -> str:
+    record = shown.finding.record
+    paragraphs = (
+        shown.message,
+        record.documentation if record else "",
+        "\n".join(map(_fix, shown.actions[:_MOST_FIXES])),
+        f"From {shown.source_place}\n{record.source_url or record.url}" if record else "",
+    )
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def _fix(action: Action) -> str:
+    return "\n  ".join(filter(None, (f"- {action.text}", *action.evidence, action.command)))
+
+
+def _with_relative_frame(finding: ReplyFinding) -> ReplyFinding:
+    if (frame := finding.user_frame) and (path := _in_repository(Path(frame.path))):
+        return finding.replace(user_frame=frame.replace(path=path))
+    return finding
+
+
+def _in_repository(path: Path) -> str | None:
+    """The path from the repository's root, if the file exists there."""
     try:
-        file = Path(frame["path"]).resolve(strict=True).relative_to(workspace)
+        return path.resolve(strict=True).relative_to(_workspace()).as_posix()
     except (OSError, ValueError, RuntimeError):
-        return frame
-    return frame | {"path": file.as_posix(), "isPinned": True}
+        return None
+
+
+def _workspace() -> Path:
+    return Path(os.environ.get("GITHUB_WORKSPACE", "")).resolve()
 
 
 def _escaped(text: str, reserved: str = "") -> str:

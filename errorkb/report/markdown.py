@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from errorkb.report.cards import Card, Document, Item, Link, Prose, Row, quoted, spans, visible
+from errorkb.report.cards import Card, Document, Item, Prose, Row, Url, quoted, spans, visible
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<!\w)_|_(?!\w)|^[#+=-]|(?<=^\d)[.)](?= )")
 # Forges make these live even when they are escaped, but not in code.
@@ -25,7 +25,7 @@ def _row(row: Row) -> str:
     text = f"**{row.label}:**"
     for index, item in enumerate(row.items):
         is_listed = isinstance(item, Prose) and item.bullet
-        if index == 0 and isinstance(item, Prose | Link) and not is_listed:
+        if index == 0 and isinstance(item, Prose | Url) and not is_listed:
             text += " "
         else:
             text += "\n" if index and is_listed else "\n\n"
@@ -37,9 +37,9 @@ def _item(item: Item) -> str:
     match item:
         case Prose(text, bullet):
             return f"{bullet} {_prose(text)}" if bullet else _prose(text)
-        case Link(url) if url.startswith(("https://", "http://")):
+        case Url(url) if url.startswith(("https://", "http://")):
             return f"<{quote(url, safe=':/?#@&=+%,;', errors='replace')}>"
-        case Link(url):
+        case Url(url):
             return _prose(url)
     return _fenced("\n".join(gutter + line for gutter, line in item.numbered()))
 

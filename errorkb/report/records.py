@@ -4,23 +4,25 @@ import json
 import shlex
 from collections.abc import Mapping
 
+from errorkb.catalog.mentions import Mention
 from errorkb.catalog.records import NotFoundError, RecordView
 from errorkb.catalog.serializers.public import record_json
+from errorkb.catalog.serializers.reply import record_place
 from errorkb.checks import Outcome, Runnable, Step, form_values
 from errorkb.report.cards import (
     Card,
     Code,
     Document,
     Item,
-    Link,
     Prose,
+    Url,
     code_block,
     listed,
     prose,
     quoted,
     rows,
 )
-from errorkb.report.findings import ORIGINS, RETRY, place_of
+from errorkb.report.presenter import ORIGINS, RETRY, source_place
 
 
 def check_of(view: RecordView) -> Runnable:
@@ -32,9 +34,9 @@ def check_of(view: RecordView) -> Runnable:
 
 def describe_record(view: RecordView) -> Document:
     record, advice, site = record_json(view), view.advice(), view.site
-    place = place_of(record | {"release": view.release.version, "function": site.function})
+    place = source_place(record_place(Mention.of(view)), site.function)
     source = Code(site.excerpt, site.excerpt_start, site.line)
-    links = [Link(view.source_url)] if view.source_url else []
+    links = [Url(view.source_url)] if view.source_url else []
     sites = [quoted(each.key) for each in view.sites()]
     body = rows(
         ("Meaning", prose(record["documentation"])),
@@ -50,7 +52,7 @@ def describe_record(view: RecordView) -> Document:
         ("From", [*prose(place), *([source] if site.excerpt else []), *links]),
         ("Sites", prose(", ".join(sites)) if len(sites) > 1 else []),
         ("Tags", prose(", ".join(advice.tags))),
-        ("More", [Link(view.url())]),
+        ("More", [Url(view.url())]),
     )
     message = ": ".join(filter(None, (record["errorClass"], record["errorMessage"])))
     tone = site.severity if site.severity in ("warning", "info") else "cause"

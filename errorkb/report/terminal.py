@@ -6,7 +6,7 @@ from typing import TextIO
 from rich.console import Console
 from rich.text import Text
 
-from errorkb.report.cards import Card, Code, Document, Item, Link, Prose, spans, visible
+from errorkb.report.cards import Card, Code, Document, Item, Prose, Url, spans, visible
 
 _TONES = {"cause": "red", "consequence": "magenta", "warning": "yellow", "passed": "green"}
 _MARGIN = 13
@@ -68,7 +68,7 @@ class Terminal:
             case Prose(text, bullet):
                 head = Text(f"{bullet} " if bullet else "")
                 return _hanging(head, self._wrapped(self._prose(text), _MARGIN + len(head)))
-            case Link(url):
+            case Url(url):
                 return [Text(visible("".join(url.split())), style="dim underline")]
         return self._code(item)
 

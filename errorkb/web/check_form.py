@@ -23,7 +23,7 @@ _LONGEST_LOGGED = 300
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
+class InputField:
     name: str
     parameter: Parameter
     text: str
@@ -33,7 +33,7 @@ class Field:
 @dataclass(frozen=True, slots=True)
 class CheckForm:
     check: Runnable
-    fields: list[Field]
+    fields: list[InputField]
     is_example: bool
     outcome: Outcome | None
     problem: str
@@ -70,7 +70,7 @@ def check_form(view: RecordView, posted: Mapping[str, str]) -> CheckForm | None:
         problem = str(error)
         culprit = error.name if isinstance(error, UnusableInputError) else None
     fields = [
-        Field(_INPUT + each.name, each, texts.get(each.name, ""), each.name == culprit)
+        InputField(_INPUT + each.name, each, texts.get(each.name, ""), each.name == culprit)
         for each in sorted(check.inputs, key=lambda each: not each.required)
     ]
     return CheckForm(check, fields, not typed, outcome, problem, _sibling(outcome))

@@ -35,7 +35,7 @@ class Mark:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class PaneLine:
     number: int
     text: str
     mark: Mark | None = None
@@ -46,7 +46,7 @@ class Stretch:
     """Without lines, it stands for ones that were left out."""
 
     size: int
-    lines: Sequence[Line] = ()
+    lines: Sequence[PaneLine] = ()
     folded: bool = True
 
 
@@ -111,11 +111,11 @@ def _read(log: LogInput, wanted: set[int], whole: int) -> tuple[dict[int, str], 
     return kept | dict(tail), number
 
 
-def _line(number: int, text: str, mark: Mark | None, width: int) -> Line:
+def _line(number: int, text: str, mark: Mark | None, width: int) -> PaneLine:
     if mark and number == mark.finding.line:
-        return Line(number, _fitted(text, _WIDEST, mark.finding.text[:40]), mark)
+        return PaneLine(number, _fitted(text, _WIDEST, mark.finding.text[:40]), mark)
     # As in a terminal, a progress bar shows only its last state.
-    return Line(number, _fitted(text if mark else text.rpartition("\r")[2], width), mark)
+    return PaneLine(number, _fitted(text if mark else text.rpartition("\r")[2], width), mark)
 
 
 def _fitted(text: str, width: int, sought: str = "") -> str:
@@ -135,7 +135,7 @@ def _printable(text: str) -> str:
     return clean(text.replace("\r", " "))
 
 
-def _stretches(lines: Mapping[int, Line], opened: set[int]) -> Iterator[Stretch]:
+def _stretches(lines: Mapping[int, PaneLine], opened: set[int]) -> Iterator[Stretch]:
     previous = 0
     # A number less its position is the same all along a run of consecutive lines.
     runs = groupby(enumerate(lines), key=lambda pair: (pair[1] - pair[0], pair[1] in opened))

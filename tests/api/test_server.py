@@ -86,7 +86,7 @@ def test_the_command_line_asks_a_private_site_with_a_token(port, settings, monke
     with pytest.raises(InputError, match=r"401: this site is private.*ERRORKB_TOKEN"):
         ask()
     monkeypatch.setenv("ERRORKB_TOKEN", ApiToken.issue(account("ci"), "CI"))
-    assert ask()["findings"][0]["record"]["id"] == "8b1a41be6c564a9e"
+    assert ask().findings[0].record.id == "8b1a41be6c564a9e"
 
 
 def test_serving_beyond_loopback_needs_a_choice(monkeypatch):

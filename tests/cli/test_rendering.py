@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from errorkb.reply import Reply
 from errorkb.report.findings import describe_reply
 from errorkb.report.github import as_annotations
 from errorkb.report.markdown import as_markdown
@@ -25,12 +26,17 @@ def reply_with(text, value=None):
     record = {"id": "1" * 16, "url": "http://kb/a/", "adviceOrigin": "team", "lineNumber": 1}
     record |= dict.fromkeys(["repo", "filePath", "function", "sourceCode", "exampleFix"], "code")
     record |= {"documentation": f"Got {value}.", "solutions": [value, f"Try `{value}`"]}
-    check = {"inputs": {"v": value}, "condition": "v > 1", "text": f"It was {value}."}
-    finding = {"role": "cause", "matchType": "pattern", "line": 1, "count": 1, "record": record}
+    check = {"verdict": "confirmed"}
+    check |= {"inputs": {"v": value}, "condition": "v > 1", "text": f"It was {value}."}
+    finding = {"role": "cause", "matchType": "pattern", "line": 1, "endLine": 1, "record": record}
     finding |= {"text": text, "errorClass": "Oops", "file": value, "causeMissing": False}
     finding |= {"values": [{"name": "v", "value": value}], "check": check}
     finding |= {"userFrame": {"path": value, "line": 2, "function": value}}
-    return {"findings": [finding], "lines": 1, "omitted": 0, "notes": []}
+    evidence = [{"package": value, "release": "1", "text": value}]
+    finding |= {
+        "fixes": [{"kind": "pin", "text": value, "command": value[:40], "evidence": evidence}]
+    }
+    return Reply.from_json({"findings": [finding], "lines": 1, "omitted": 0})
 
 
 class Screen(io.StringIO):

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from errorkb.catalog.exchange.readers.fields import Fields
-from errorkb.vocabulary import Nature
+from errorkb.vocabulary import Nature, Retry
 
 STRATEGIES = ("try-catch", "type-guard", "validation", "retry", "fallback")
-RETRIES = ("safe", "unsafe", "after-fix")
+RETRIES = tuple(map(str, Retry))
 
 _CHOICES = {"strategy": STRATEGIES, "retry": RETRIES, "nature": tuple(Nature)}
 _PROSE = ("meaning", "triggers", "situations")

@@ -16,9 +16,9 @@ from errorkb.cli.diagnosing.novelty import Familiar
 from errorkb.cli.startup import open_catalog
 from errorkb.errors import InputError
 from errorkb.logs import LogInput
-from errorkb.report.cards import Json
+from errorkb.reply import Reply
 from errorkb.report.findings import describe_reply
-from errorkb.report.github import as_annotations, pinned
+from errorkb.report.github import as_annotations, with_relative_frames
 from errorkb.report.markdown import as_markdown
 from errorkb.report.masking import masked
 from errorkb.report.terminal import Terminal
@@ -89,68 +89,47 @@ class Asker:
     def of(cls, options: dict[str, Any]) -> "Asker":
         return cls(options["server"], options["repo"], options["baseline"] or ())
 
-    def ask(self, logs: Sequence[LogInput], limit: int) -> Json:
+    def ask(self, logs: Sequence[LogInput], limit: int) -> Reply:
         if not self.baseline:
             return self._reply(logs, limit)
         usual = self._usual
         reply = self._reply(logs, 0)
-        new = list(usual.new_among(reply["findings"]))
-        known = len(reply["findings"]) - len(new)
-        return limited(reply | {"findings": new, "inBaseline": known}, limit)
+        new = tuple(usual.new_among(reply.findings))
+        known = len(reply.findings) - len(new)
+        return reply.replace(findings=new, in_baseline=known).limited(limit)
 
     def familiar(self) -> Familiar:
-        return Familiar(lambda message: self._reply([LogInput.of(message)], 1)["findings"])
+        return Familiar(lambda message: self._reply([LogInput.of(message)], 1).findings)
 
     @cached_property
     def _usual(self) -> Familiar:
         usual = self.familiar()
         with opened(self.baseline) as logs:
-            usual.learn(self._reply(logs, 0)["findings"])
+            usual.learn(self._reply(logs, 0).findings)
         return usual
 
-    def _reply(self, logs: Sequence[LogInput], limit: int) -> Json:
+    def _reply(self, logs: Sequence[LogInput], limit: int) -> Reply:
         if self.server:
             from errorkb.cli.diagnosing import remote
 
             return remote.ask(self.server, logs, self.repo, limit)
         open_catalog()
         from errorkb.catalog.diagnosis import diagnose
-        from errorkb.catalog.serializers.reply import reply_json
+        from errorkb.catalog.serializers.reply import build_reply
 
-        return reply_json(diagnose(logs, repo=self.repo, limit=limit))
-
-
-def limited(reply: Json, limit: int) -> Json:
-    kept = reply["findings"][: limit or None]
-    omitted = reply["omitted"] + len(reply["findings"]) - len(kept)
-    return reply | {"findings": kept, "omitted": omitted}
+        return build_reply(diagnose(logs, repo=self.repo, limit=limit))
 
 
-def renumbered(reply: Json, lines_before: int) -> Json:
-    """For a diagnosis of a log's later part."""
-
-    def moved(place: Json) -> Json:
-        return place | {
-            key: place[key] + lines_before for key in ("line", "endLine") if key in place
-        }
-
-    findings = [
-        moved(finding) | {"variants": list(map(moved, finding.get("variants", [])))}
-        for finding in reply["findings"]
-    ]
-    return reply | {"findings": findings, "lines": reply["lines"] + lines_before}
-
-
-def write_reply(reply: Json, options: dict[str, Any], stream: TextIO, terminal: Terminal) -> None:
+def write_reply(reply: Reply, options: dict[str, Any], stream: TextIO, terminal: Terminal) -> None:
     form = options["format"]
     if form == "github":
-        reply = pinned(reply)
+        reply = with_relative_frames(reply)
     if options["mask"] or (options["mask"] is None and form in ("markdown", "github")):
         reply = masked(reply)
     document = describe_reply(reply, full=options["full"])
     match form:
         case "json":
-            print(json.dumps(reply, indent=2 if stream.isatty() else None), file=stream)
+            print(json.dumps(reply.as_json(), indent=2 if stream.isatty() else None), file=stream)
         case "markdown":
             stream.write(as_markdown(document))
         case "github":

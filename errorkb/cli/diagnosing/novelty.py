@@ -1,9 +1,10 @@
 """Telling new problems from familiar ones, for --baseline and --follow."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from errorkb.report.cards import Json
+from errorkb.reply import OtherText, ReplyFinding
+from errorkb.vocabulary import MatchType, Role
 
 # Numbers, addresses, ids and temporary names differ from run to run.
 _VARYING = re.compile(
@@ -12,40 +13,49 @@ _VARYING = re.compile(
 
 
 class Familiar:
-    def __init__(self, diagnose: Callable[[str], list[Json]]) -> None:
+    def __init__(self, diagnose: Callable[[str], Sequence[ReplyFinding]]) -> None:
         self._diagnose = diagnose
         self._identities: set[tuple[str, ...]] = set()
 
-    def learn(self, findings: Iterable[Json]) -> None:
+    def learn(self, findings: Iterable[ReplyFinding]) -> None:
         for finding in findings:
-            for occurrence in (finding, *finding.get("variants", [])):
-                self._identities.add(_identity(finding, occurrence["text"]))
+            for text in (finding.text, *(variant.text for variant in finding.variants)):
+                self._identities.add(_identity(finding, text))
 
-    def new_among(self, findings: Iterable[Json]) -> Iterator[Json]:
-        """At most one for each finding, since a new error may be grouped behind a familiar one."""
+    def new_among(self, findings: Iterable[ReplyFinding]) -> Iterator[ReplyFinding]:
+        """A familiar finding may still have a new text among its variants, which then leads."""
         for finding in findings:
-            occurrences = (finding, *finding.get("variants", []))
-            new = [o for o in occurrences if _identity(finding, o["text"]) not in self._identities]
-            if new:
-                own = finding if new[0] is finding else self._by_itself(finding, new[0])
-                yield own | {"variants": new[1:]}
+            new = tuple(each for each in finding.variants if self._is_new(finding, each.text))
+            if self._is_new(finding, finding.text):
+                yield finding.replace(variants=new)
+            elif new:
+                yield self._by_itself(finding, new[0]).replace(variants=new[1:])
 
-    def _by_itself(self, finding: Json, variant: Json) -> Json:
-        """The finding's values, check and advice are about its first text, not this one."""
-        message = ": ".join(filter(None, (finding["errorClass"], variant["text"])))
-        unknown: Json = {"record": None, "matchType": "unknown", "values": [], "check": None}
-        alone = next(iter(self._diagnose(message)), finding | unknown)
-        kept = {key: finding[key] for key in ("role", "severity", "errorClass", "failure")}
-        place = {
-            "file": variant["file"] or None,
-            "line": variant["line"],
-            "endLine": variant["line"],
-        }
-        return alone | kept | place | {"text": variant["text"], "count": 1, "userFrame": None}
+    def _is_new(self, finding: ReplyFinding, text: str) -> bool:
+        return _identity(finding, text) not in self._identities
+
+    def _by_itself(self, finding: ReplyFinding, variant: OtherText) -> ReplyFinding:
+        """Diagnosed again, since the finding's values, check and advice are for its first text."""
+        message = ": ".join(filter(None, (finding.error_class, variant.text)))
+        unknown = finding.replace(
+            record=None, match_type=MatchType.UNKNOWN, values=(), check=None, fixes=()
+        )
+        return next(iter(self._diagnose(message)), unknown).replace(
+            role=finding.role,
+            severity=finding.severity,
+            error_class=finding.error_class,
+            failure=finding.failure,
+            file=variant.file or None,
+            line=variant.line,
+            end_line=variant.line,
+            text=variant.text,
+            count=1,
+            user_frame=None,
+        )
 
 
-def _identity(finding: Json, text: str) -> tuple[str, ...]:
-    if finding["record"] and finding["role"] in ("warning", "info"):
-        return (finding["record"]["id"],)
+def _identity(finding: ReplyFinding, text: str) -> tuple[str, ...]:
+    if finding.record and finding.role in (Role.WARNING, Role.INFO):
+        return (finding.record.id,)
     # One record can be many problems: "No module named 'a'" is not "No module named 'b'".
-    return (finding["errorClass"] or "", _VARYING.sub("#", " ".join(text.split())))
+    return (finding.error_class or "", _VARYING.sub("#", " ".join(text.split())))

@@ -13,12 +13,12 @@ import requests
 from errorkb.ecosystems.errors import root_cause, without_credentials
 from errorkb.errors import InputError
 from errorkb.logs import LogInput
-from errorkb.report.cards import Json
+from errorkb.reply import Reply
 
 _TIMEOUT = (5, 300)
 
 
-def ask(server: str, logs: Sequence[LogInput], repo: str | None, limit: int) -> Json:
+def ask(server: str, logs: Sequence[LogInput], repo: str | None, limit: int) -> Reply:
     shown = without_credentials(server)
     if not server.startswith(("https://", "http://")):
         raise InputError(f"--server needs a URL that begins with https:// or http://, not {shown}")
@@ -62,14 +62,17 @@ def _write_form(body: IO[bytes], logs: Sequence[LogInput], boundary: str) -> Non
     body.seek(0)
 
 
-def _reply(response: requests.Response, server: str) -> Json:
+def _reply(response: requests.Response, server: str) -> Reply:
     try:
         reply = response.json()
     except ValueError:
         reply = None
     reply = reply if isinstance(reply, dict) else {}
     if response.status_code == 200 and {"findings", "lines", "omitted"} <= reply.keys():
-        return reply
+        try:
+            return Reply.from_json(reply)
+        except ValueError as error:
+            raise InputError(f"cannot read the reply of {server}: {error}") from error
     if response.is_redirect:
         raise InputError(f"{server} redirects to {response.headers['Location']}; give that address")
     reason = reply.get("error") or (

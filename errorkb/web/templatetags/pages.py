@@ -2,7 +2,6 @@ import json
 import re
 import shlex
 from collections.abc import Iterable
-from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlencode
@@ -15,8 +14,9 @@ from django.utils.text import capfirst
 
 from errorkb.catalog.models import ScanJob
 from errorkb.catalog.records import RecordView
+from errorkb.ecosystems import source_of
 from errorkb.matcher.results import PackageMention
-from errorkb.report.findings import ORIGINS, RETRY, source_of
+from errorkb.report.presenter import ORIGINS, RETRY
 from errorkb.text import counted, shorten
 from errorkb.vocabulary import Origin
 from errorkb.web import markup
@@ -73,7 +73,9 @@ def gist(text: str) -> str:
 
 @register.filter
 def scan_command(mentions: Iterable[PackageMention]) -> str:
-    return shlex.join(["errorkb", "scan", *(source_of(asdict(each)) for each in mentions)])
+    return shlex.join(
+        ["errorkb", "scan", *(source_of(m.ecosystem, m.name, m.version) for m in mentions)]
+    )
 
 
 @register.filter

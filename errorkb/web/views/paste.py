@@ -11,9 +11,10 @@ from django.utils.cache import patch_cache_control
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_safe
 
+from errorkb.addresses import base_url
 from errorkb.catalog.diagnosis import Report, diagnose
 from errorkb.catalog.models import Project
-from errorkb.catalog.serializers.reply import reply_json
+from errorkb.catalog.serializers.reply import build_reply
 from errorkb.errors import InputError, TooLargeError
 from errorkb.logs import LogInput
 from errorkb.matcher import MatchType
@@ -56,7 +57,7 @@ def example(request: HttpRequest) -> HttpResponse:
 
 
 def result_page(request: HttpRequest, result: Result, **context: Any) -> HttpResponse:
-    reply = reply_json(result.report, request.build_absolute_uri("/").removesuffix("/"))
+    reply = build_reply(result.report, base_url(request))
     markdown = as_markdown(describe_reply(masked(reply)))
     return render(request, "web/result.html", {"result": result, "markdown": markdown, **context})
 

@@ -8,8 +8,8 @@ from errorkb.cli import base
 from errorkb.cli.diagnosing import asking
 from errorkb.cli.diagnosing.follow import follow
 from errorkb.logs import LogInput
-from errorkb.report.cards import Json
-from errorkb.vocabulary import Severity
+from errorkb.reply import Reply, ReplyFinding
+from errorkb.vocabulary import Role, Severity
 
 _SEVERITIES = [severity.value for severity in Severity]
 
@@ -51,26 +51,26 @@ class Command(base.Command):
         failed = False
         with suppress(BrokenPipeError):
             for reply in replies:
-                failed |= bool(fail_on and any(_is_as_bad(f, fail_on) for f in reply["findings"]))
-                shown = asking.limited(reply, options["limit"])
+                failed |= bool(fail_on and any(_is_as_bad(f, fail_on) for f in reply.findings))
+                shown = reply.limited(options["limit"])
                 asking.write_reply(shown, options, self.output, terminal)
         if failed:
             sys.exit(1)
 
 
-def _is_as_bad(finding: Json, threshold: str) -> bool:
+def _is_as_bad(finding: ReplyFinding, threshold: str) -> bool:
     # A message known to be harmless is information, at whatever level it was logged.
-    severity = "info" if finding["role"] == "info" else finding["severity"]
+    severity = Severity.INFO if finding.role == Role.INFO else finding.severity
     return _SEVERITIES.index(severity) <= _SEVERITIES.index(threshold)
 
 
-def _live_replies(asker: asking.Asker, names: list[str]) -> Iterator[Json]:
+def _live_replies(asker: asking.Asker, names: list[str]) -> Iterator[Reply]:
     # A bad option or an absent server shows now, and not at the first error.
     asker.ask([LogInput.of("\n")], 0)
     seen = asker.familiar()
     for window in follow(names):
         reply = asker.ask([LogInput.of(window.data, window.name)], 0)
-        new = [f for f in seen.new_among(reply["findings"]) if window.holds_whole(f["endLine"])]
+        new = [f for f in seen.new_among(reply.findings) if window.holds_whole(f.end_line)]
         seen.learn(new)
         if new:
-            yield asking.renumbered(reply | {"findings": new, "inBaseline": 0}, window.lines_before)
+            yield reply.replace(findings=tuple(new), in_baseline=0).moved_down(window.lines_before)

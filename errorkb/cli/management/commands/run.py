@@ -54,6 +54,6 @@ class Command(base.Command):
             print(f"\nerrorkb: the command exited with {outcome.status}.\n", file=sys.stderr)
         reply = asking.Asker.of(options).ask([LogInput.of(outcome.output)], options["limit"])
         if outcome.dropped_lines:
-            reply = asking.renumbered(reply, outcome.dropped_lines)
-            reply["notes"].append(f"Only the last {KEPT_BYTES >> 20} MiB of the output were read.")
+            note = f"Only the last {KEPT_BYTES >> 20} MiB of the output were read."
+            reply = reply.moved_down(outcome.dropped_lines).replace(notes=(*reply.notes, note))
         asking.write_reply(reply, options, sys.stderr, self.terminal(sys.stderr))
