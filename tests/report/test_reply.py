@@ -54,7 +54,7 @@ def test_a_reply_of_the_first_release_reads_as_todays(reply):
 
 def test_a_newer_servers_keys_and_words_are_tolerated(reply):
     newer = reply.as_json() | {"mood": "calm"}
-    newer["findings"][0] |= {"role": "bystander", "colour": "red"}
+    newer["findings"][0].update(role="bystander", colour="red")
     assert on_a_terminal(Reply.from_json(newer)).startswith("Finding (line 5")
 
 
