@@ -30,11 +30,10 @@ def sample_logs(folder=SAMPLES):
 
 
 def diagnose(log):
-    settings_file = log.with_suffix(".yaml")
-    settings = _load(settings_file) if settings_file.exists() else {}
+    settings, index = _settings_and_index(log)
     logs = {"": log.read_bytes(), **settings.get("more_logs", {})}
     inputs = [LogInput.of(text, name) for name, text in logs.items()]
-    return Matcher([_index(settings)]).diagnose(inputs, Options(**settings.get("options", {})))
+    return Matcher([index]).diagnose(inputs, Options(**settings.get("options", {})))
 
 
 def events(log):
@@ -57,6 +56,13 @@ def describe(log):
     }
     shown = {name: items for name, items in sections.items() if items or name == "findings"}
     return yaml.safe_dump(shown, sort_keys=False, allow_unicode=True, width=1000)
+
+
+@cache
+def _settings_and_index(log):
+    settings_file = log.with_suffix(".yaml")
+    settings = _load(settings_file) if settings_file.exists() else {}
+    return settings, _index(settings)
 
 
 def _index(settings):

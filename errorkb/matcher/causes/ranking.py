@@ -54,7 +54,7 @@ class AnswerOrder(NamedTuple):
     lacks_exception: bool
     tier: int
     position: tuple[int, int]
-    # A warning comes before the error that it quotes on the same line.
+    # Of two warnings on one line, the one that explains the other comes first.
     is_explained: bool
 
 

@@ -1,0 +1,3 @@
+about: Fallout after a wrapper is no cause.
+shared: false
+records: []

@@ -1,0 +1,3 @@
+about: Fallout that comes first is the cause, if the log has nothing better.
+shared: false
+records: []

@@ -1,0 +1,3 @@
+about: An error a little before the end still comes first.
+shared: false
+records: []

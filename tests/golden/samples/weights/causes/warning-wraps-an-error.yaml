@@ -1,0 +1,4 @@
+about: A warning that only wraps an error comes after it.
+shared: false
+records:
+- {id: peak, message: the peak temperature was never reached}

@@ -1,0 +1,6 @@
+about: The echoed statement supports a match whose file has been renamed. The first template is one
+  letter too short for that.
+shared: false
+records:
+- {id: too-short, message: gas valve stuck during the preheat}
+- {id: long-enough, message: stoneware split on the lowest shelf}

@@ -1,0 +1,6 @@
+about: A message that is only cut short needs few letters. Only the first message passes.
+shared: false
+records:
+- {id: schedule, message: 'the firing schedule asks for a higher peak than this kiln can reach with
+    its present elements, so lower the final cone, or replace the worn coils before loading another
+    batch of stoneware and porcelain pieces from the drying racks near the window'}

@@ -1,0 +1,5 @@
+about: A shared text must be long, if much else differs. Only the first message passes.
+shared: false
+records:
+- {id: schedule, message: 'the firing schedule asks for a higher peak than this kiln can reach with
+    its present elements, so lower the'}

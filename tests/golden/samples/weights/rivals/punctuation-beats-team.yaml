@@ -1,0 +1,6 @@
+about: Very much more punctuation beats a team's template.
+shared: false
+records:
+- {id: team, message: 'the peak of {peak} was never reached', origin: team, kind: '', error_class: ''}
+- {id: ruled, message: 'the peak of {peak} ----------------------------------------------------------------------
+    was never reached'}

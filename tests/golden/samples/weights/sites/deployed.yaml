@@ -1,0 +1,10 @@
+about: The deployed release comes before the newest.
+shared: false
+records:
+- id: peak
+  message: the peak temperature was never reached
+  places:
+  - {release: '2.0', line: 40}
+  - {release: '1.0', line: 90, age: 1}
+options:
+  deployed: {kiln: '1.0'}
