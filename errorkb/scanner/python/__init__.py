@@ -12,7 +12,10 @@ from errorkb.scanner.python.sites import sites_of
 from errorkb.scanner.python.syntax.parsing import parse
 from errorkb.scanner.site import FileScan
 
-__all__ = ["PackageModules", "scan_module"]
+__all__ = ["Package", "PackageModules", "scan_module"]
+
+# The name under which the class was released.
+Package = PackageModules
 
 
 def scan_module(path: str, text: str, package: PackageModules) -> FileScan:
