@@ -1,4 +1,3 @@
 about: A warning that only wraps an error comes after it.
 shared: false
-records:
-- {id: peak, message: the peak temperature was never reached}
+records: []
