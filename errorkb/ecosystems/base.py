@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -29,6 +29,10 @@ class FetchRequest:
     # An empty folder, removed after the scan.
     scratch: Path
     progress: Callable[[str], None]
+    # The folder whose settings apply, such as its .npmrc or uv.toml.
+    folder: Path = field(default_factory=Path.cwd)
+    # Registries that a lockfile names for this release. Without any, the settings decide.
+    indexes: tuple[str, ...] = ()
 
 
 class Ecosystem(ABC):

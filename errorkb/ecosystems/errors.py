@@ -12,6 +12,10 @@ class SourceError(InputError):
     """The source is misspelt, missing, damaged or past a limit."""
 
 
+class UnknownPackageError(SourceError):
+    """No configured registry has a package of that name."""
+
+
 class FetchError(SourceError):
     """Network trouble: the same request may work later."""
 

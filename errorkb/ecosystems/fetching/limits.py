@@ -1,5 +1,7 @@
 """How much one source may hold. docs/sources.md states each of these."""
 
+from errorkb.ecosystems.errors import SourceError
+
 MIB = 1 << 20
 
 MAX_DOWNLOAD_BYTES = 2048 * MIB
@@ -18,3 +20,9 @@ def megabytes(size: int) -> str:
 
 def file_too_large() -> str:
     return f"larger than {megabytes(MAX_FILE_BYTES)}"
+
+
+def check_download(name: str, size: int) -> None:
+    if size > MAX_DOWNLOAD_BYTES:
+        limit = megabytes(MAX_DOWNLOAD_BYTES)
+        raise SourceError(f"{name} is larger than the download limit of {limit}")

@@ -1,29 +1,36 @@
 """The one client for the user's Python package indexes."""
 
 import hashlib
-import os
 import re
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
+from urllib.parse import urlsplit
 
 import pypi_simple
 import requests
+from packaging.utils import canonicalize_name
 from packaging.version import Version
 
-from errorkb.ecosystems.errors import FetchError, SourceError, root_cause, without_credentials
+from errorkb.ecosystems.errors import (
+    FetchError,
+    SourceError,
+    UnknownPackageError,
+    without_credentials,
+)
 from errorkb.ecosystems.fetching import limits
 from errorkb.ecosystems.fetching.downloads import address_key, file_digest
+from errorkb.ecosystems.fetching.python_settings import index_settings, private_first
+from errorkb.ecosystems.fetching.sessions import (
+    RETRIES,
+    TIMEOUT,
+    RegistrySession,
+    explained_failures,
+)
 
-# Seconds to connect, and to wait for data: a mirror may first fetch the file itself.
-TIMEOUT = (5.0, 120.0)
-
-
-class UnknownPackageError(SourceError):
-    """No configured index has a package of that name."""
+__all__ = ["IndexFile", "PythonIndex", "UnknownPackageError", "explained_failures"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,15 +54,25 @@ class IndexFile:
 class PythonIndex:
     """Use it as a context manager. `session` carries the credentials, for range requests too."""
 
-    def __init__(self, *, timeout: tuple[float, float] = TIMEOUT) -> None:
-        self._url = os.environ.get("PIP_INDEX_URL", "").strip() or pypi_simple.PYPI_SIMPLE_ENDPOINT
-        if not self._url.startswith(("https://", "http://")):
-            raise SourceError("PIP_INDEX_URL must begin with https:// or http://")
+    def __init__(
+        self,
+        *,
+        timeout: tuple[float, float] = TIMEOUT,
+        retries: int | None = None,
+        folder: Path | None = None,
+        indexes: Sequence[str] = (),
+    ) -> None:
+        """`indexes` replace those that are set for `folder`. An empty one stands for those."""
+        settings = index_settings(folder or Path.cwd())
+        chosen = (url for each in indexes or [""] for url in ([each] if each else settings.indexes))
+        self._urls = private_first(chosen)
+        self._tied = {} if indexes else settings.tied
+        self._merges = settings.merges
         self.timeout = timeout
-        self.session = requests.Session()
-        self._shown = without_credentials(self._url).rstrip("/")
+        self.session = _session((*indexes, *settings.addresses), settings.options, retries)
         # Names a cache folder: two indexes may hold different files under one name and version.
-        self.key = address_key(self._shown)
+        tied = (f"{name}={url}" for name, url in sorted(self._tied.items()))
+        self.key = address_key(without_credentials(" ".join([*self._urls, *tied])))
 
     def __enter__(self) -> Self:
         return self
@@ -64,10 +81,31 @@ class PythonIndex:
         self.session.close()
 
     def files(self, name: str) -> list[IndexFile]:
-        """Every sdist and wheel of a project. Raises UnknownPackageError or FetchError."""
-        with explained_failures(f"cannot fetch {name} from {self._shown}"):
-            page = self._page(name)
-        return list(filter(None, map(_index_file, page.packages)))
+        """A project's sdists and wheels on the first index that has it.
+
+        Raises UnknownPackageError or FetchError. An index that fails is never passed over, since
+        the next one might hold a stranger's package of the same name.
+        """
+        return next(self.listings(name))
+
+    def listings(self, name: str) -> Iterator[list[IndexFile]]:
+        """`files`, then those of each later index that the user's installer would also accept."""
+        tied = self._tied.get(canonicalize_name(name))
+        urls = [without_credentials(url) for url in ([tied] if tied else self._urls)]
+        if not urls:
+            raise SourceError(f"cannot fetch {name}: pip or uv is set to use no index (no-index)")
+        is_known = False
+        for url in urls:
+            with explained_failures(f"cannot fetch {name} from {url}"):
+                page = self._page(url, name)
+            if page and (page.packages or url == urls[-1]):
+                is_known = True
+                yield list(filter(None, map(_index_file, page.packages)))
+                if not self._merges:
+                    return
+        if not is_known:
+            verb = "has" if len(urls) == 1 else "have"
+            raise UnknownPackageError(f"{' and '.join(urls)} {verb} no package named {name}")
 
     def metadata(self, file: IndexFile) -> str | None:
         """The file's METADATA, or None where the index does not serve it separately."""
@@ -80,27 +118,26 @@ class PythonIndex:
     def download(self, file: IndexFile, folder: Path) -> Path:
         """The whole file, checked against the index's digests."""
         target = folder / re.sub(r"[^\w.+-]", "_", file.filename)
-        _check_size(file, file.size)
-        with (
-            explained_failures(f"cannot fetch {file.filename}"),
-            self.session.get(file.url, stream=True, timeout=self.timeout) as reply,
-            target.open("wb") as out,
-        ):
-            reply.raise_for_status()
-            for chunk in reply.iter_content(limits.MIB):
-                out.write(chunk)
-                _check_size(file, out.tell())
+        limits.check_download(file.filename, file.size)
+        with explained_failures(f"cannot fetch {file.filename}"):
+            self.session.save(file.url, target, self.timeout)
         _check_digests(file, target)
         return target
 
-    def _page(self, name: str) -> pypi_simple.ProjectPage:
-        client = pypi_simple.PyPISimple(self._url, session=self.session)
+    def _page(self, url: str, name: str) -> pypi_simple.ProjectPage | None:
+        if not url.startswith(("https://", "http://")):
+            raise SourceError(f"the package index {url!r} must begin with https:// or http://")
         try:
             with warnings.catch_warnings(action="ignore"):
+                client = pypi_simple.PyPISimple(url, session=self.session)
                 return client.get_project_page(name, timeout=self.timeout)
-        except pypi_simple.NoSuchProjectError as error:
-            raise UnknownPackageError(f"{self._shown} has no package named {name}") from error
-        except requests.RequestException:
+        except pypi_simple.NoSuchProjectError:
+            return None
+        except requests.RequestException as error:
+            # PyTorch's index, a common extra one, answers 403 for a name that it lacks.
+            is_forbidden = error.response is not None and error.response.status_code == 403
+            if is_forbidden and urlsplit(url).netloc.endswith(".pytorch.org"):
+                return None
             raise
         except (ValueError, pypi_simple.UnsupportedRepoVersionError) as error:
             reason = without_credentials(str(error)).partition("\n")[0]
@@ -108,17 +145,20 @@ class PythonIndex:
             raise FetchError(message) from error
 
 
-@contextmanager
-def explained_failures(what: str) -> Iterator[None]:
-    """Turn a failed request into a one-line error with no credentials in it."""
-    try:
-        yield
-    except requests.RequestException as error:
-        status = 0 if error.response is None else error.response.status_code
-        if status in (401, 403):
-            raise SourceError(f"{what}: HTTP {status}; check the credentials") from error
-        reason = f"HTTP {status}" if status >= 400 else without_credentials(root_cause(error))
-        raise FetchError(f"{what}: {reason}") from error
+def _session(
+    addresses: Sequence[str], options: Mapping[str, str], retries: int | None
+) -> RegistrySession:
+    if retries is None:
+        retries = int(text) if (text := options.get("retries", "")).isdecimal() else RETRIES
+    session = RegistrySession(addresses, retries)
+    session.trusted_hosts = options.get("trusted-host", "").split()
+    if cert := options.get("cert"):
+        session.verify = str(Path(cert).expanduser())
+    if client_cert := options.get("client-cert"):
+        session.cert = str(Path(client_cert).expanduser())
+    if proxy := options.get("proxy"):
+        session.proxies = {"http": proxy, "https": proxy}
+    return session
 
 
 def _index_file(listed: pypi_simple.DistributionPackage) -> IndexFile | None:
@@ -139,12 +179,6 @@ def _index_file(listed: pypi_simple.DistributionPackage) -> IndexFile | None:
         has_metadata=listed.has_metadata,
         digests=tuple(listed.digests.items()),
     )
-
-
-def _check_size(file: IndexFile, size: int) -> None:
-    if size > limits.MAX_DOWNLOAD_BYTES:
-        limit = limits.megabytes(limits.MAX_DOWNLOAD_BYTES)
-        raise SourceError(f"{file.filename} is larger than the download limit of {limit}")
 
 
 def _check_digests(file: IndexFile, download: Path) -> None:

@@ -1,5 +1,6 @@
 """Which file of a Python release to scan: its sdist, else its smallest wheel."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,12 +14,11 @@ from errorkb.ecosystems.fetching.python_index import IndexFile, PythonIndex
 
 
 def fetch_release(name: str, request: FetchRequest) -> Path:
-    with PythonIndex() as index:
+    with PythonIndex(folder=request.folder, indexes=request.indexes) as index:
         downloads = Downloads(request.cache / "pypi" / index.key / name)
         if cached := downloads.find(request.version):
             return cached
-        files = index.files(name)
-        version = _choose_version(request, files)
+        version, files = _find_release(request, index.listings(name))
         key = request.version or str(version)
         if cached := downloads.find(key):
             return cached
@@ -26,6 +26,19 @@ def fetch_release(name: str, request: FetchRequest) -> Path:
         size = f" ({limits.megabytes(file.size)})" if file.size > limits.MIB else ""
         request.progress(f"Downloading {file.filename}{size}")
         return downloads.keep(key, index.download(file, request.scratch))
+
+
+def _find_release(
+    request: FetchRequest, listings: Iterable[list[IndexFile]]
+) -> tuple[Version, list[IndexFile]]:
+    """From the first index that has the version."""
+    failures = []
+    for files in listings:
+        try:
+            return _choose_version(request, files), files
+        except SourceError as error:
+            failures.append(error)
+    raise failures[0]
 
 
 def _choose_version(request: FetchRequest, files: list[IndexFile]) -> Version:

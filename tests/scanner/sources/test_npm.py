@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from errorkb.scanner.sources import FetchError, SourceError
-from tests.scanner.sources.builders import CODE, paths, write_tar
+from tests.scanner.sources.builders import CODE, paths, write_tar, write_tree
 
 pytestmark = pytest.mark.skipif(not shutil.which("npm"), reason="needs the npm program")
 
@@ -45,10 +45,28 @@ def test_a_release_is_fetched_once_and_its_scripts_never_run(read, registry, tmp
 def test_unknown_packages_and_versions_are_named(read, spec, message):
     with pytest.raises(SourceError, match=message) as failure:
         read(spec)
-    assert failure.type is SourceError
+    assert not isinstance(failure.value, FetchError)
 
 
 def test_a_missing_npm_is_named(read, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(SourceError, match="cannot find the program npm"):
         read("npm:gadget")
+
+
+def test_the_project_and_global_npmrc_apply(read, registry, start_registry, tmp_path, monkeypatch):
+    public = start_registry()
+    monkeypatch.delenv("npm_config_registry")
+    monkeypatch.setenv("npm_config_prefix", str(tmp_path / "global"))
+    write_tree(tmp_path, {"global/etc/npmrc": f"registry={public.url}", "shop/package.json": "{}"})
+    with pytest.raises(SourceError, match="no package named gadget"):
+        read("npm:gadget")
+    assert "/gadget" in public.requests
+    public.requests.clear()
+
+    write_tree(tmp_path, {"shop/.npmrc": f"registry={registry.url}"})
+    monkeypatch.chdir(tmp_path / "shop")
+    registry.pages["/gadget"] = [503, registry.pages["/gadget"]]
+    assert read("npm:gadget").version == "1.2.0"
+    assert public.requests == []
+    assert sorted(path.name for path in (tmp_path / "shop").iterdir()) == [".npmrc", "package.json"]

@@ -13,6 +13,7 @@ PAGE = "/simple/gadget/"
 @pytest.fixture
 def publish(registry, monkeypatch):
     monkeypatch.setenv("PIP_INDEX_URL", registry.url.replace("//", "//me:hunter2@") + "/simple")
+    monkeypatch.setenv("PIP_RETRIES", "1")
     listed = []
 
     def publish(archive, **overrides):
@@ -105,3 +106,31 @@ def test_an_unreachable_index_is_worth_a_retry(read, publish, registry):
     registry.stop()
     with pytest.raises(FetchError, match=r"from http://127.0.0.1:\d+/simple: Connection refused$"):
         read("pypi:gadget")
+
+
+def test_a_passing_failure_is_retried(read, publish, sdist, registry):
+    publish(sdist())
+    for path, page in registry.pages.items():
+        registry.pages[path] = [503, page]
+    assert read("pypi:gadget").version == "1.2"
+
+
+def test_an_sdist_labelled_as_gzip_encoded_keeps_its_digest(read, publish, sdist, registry):
+    publish(sdist())
+    registry.pages["/files/gadget-1.2.tar.gz"] += (("Content-Encoding", "gzip"),)
+    assert paths(read("pypi:gadget")) == ["gadget.py"]
+
+
+@pytest.mark.parametrize(("given", "sent"), [("me:p%40ss", "me:p@ss"), ("TOKEN", "TOKEN:")])
+def test_credentials_go_to_absolute_links_on_the_same_host_only(
+    read, publish, sdist, registry, start_registry, monkeypatch, given, sent
+):
+    monkeypatch.setenv("PIP_INDEX_URL", registry.url.replace("//", f"//{given}@") + "/simple")
+    elsewhere, near, far = start_registry(), "/files/gadget-1.2.tar.gz", "/files/gadget-1.3.tar.gz"
+    publish(sdist(), url=registry.url + near)
+    publish(sdist("1.3"), url=elsewhere.url + far)
+    elsewhere.pages = registry.pages
+    read("pypi:gadget==1.2")
+    read("pypi:gadget==1.3")
+    assert registry.logins == {PAGE: sent, near: sent}
+    assert elsewhere.logins == {far: ""}
