@@ -50,7 +50,13 @@ def save_advice(
     saved.save()
     rows.learn_words([fields])
     if origin == Origin.TEAM:
-        saved.revisions.create(version=saved.version, author=author, content=saved.content)
+        saved.revisions.create(
+            project=project,
+            template_key=template.key,
+            version=saved.version,
+            author=author,
+            content=saved.content,
+        )
     _count_edit(state, project, template.key)
     return saved
 

@@ -38,6 +38,8 @@ class Advice(models.Model):
     parts = models.JSONField(help_text="The template whose hole names the advice uses.")
     content = models.JSONField()
     words = models.TextField(editable=False)
+    # Set on a copy of a team's advice for a reworded message: the original's template key.
+    follows = models.CharField(max_length=16, blank=True, editable=False)
 
     objects = AdviceQuerySet.as_manager()
 
@@ -63,18 +65,24 @@ class Advice(models.Model):
 
 
 class AdviceRevision(models.Model):
-    """One saved version of a team's advice."""
+    """One saved version of a team's advice. The history stays when the advice is withdrawn."""
 
-    advice = models.ForeignKey(Advice, models.CASCADE, related_name="revisions")
+    project = models.ForeignKey(Project, models.PROTECT, related_name="+")
+    template_key = models.CharField(max_length=16)
+    # Null once the advice is withdrawn.
+    advice = models.ForeignKey(Advice, models.SET_NULL, null=True, related_name="revisions")
     version = models.PositiveIntegerField()
     author = models.CharField(max_length=150, blank=True)
     saved_at = models.DateTimeField(default=timezone.now)
+    # Empty for a withdrawal.
     content = models.JSONField()
 
     class Meta:
         ordering = ["-version"]
         constraints = [
-            models.UniqueConstraint(fields=["advice", "version"], name="one_revision_a_version")
+            models.UniqueConstraint(
+                fields=["template_key", "project", "version"], name="one_revision_a_number"
+            )
         ]
 
     def __str__(self) -> str:
@@ -86,6 +94,9 @@ class Mute(models.Model):
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="+")
     template_key = models.CharField(max_length=16)
+    # Both are unknown for a mute that an earlier release stored.
+    author = models.CharField(max_length=150, blank=True)
+    muted_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         constraints = [

@@ -11,8 +11,13 @@ class ScanJob(models.Model):
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
+        # By an editor, who stopped it or dismissed its failure.
+        CANCELLED = "cancelled"
 
     source = models.CharField(max_length=500)
+    # As `errorkb scan --repo` and `--release` give them, for uploaded source.
+    repo = models.CharField(max_length=255, blank=True)
+    release = models.CharField(max_length=255, blank=True)
     status = models.CharField(max_length=16, choices=Status, default=Status.QUEUED, db_index=True)
     # What it is doing, what it found, or why it failed.
     detail = models.TextField(blank=True)
