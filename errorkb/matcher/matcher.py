@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from errorkb.logs import LogInput
+from errorkb.logs.archives import Unpacker
 from errorkb.matcher.causes.findings import finding_of
 from errorkb.matcher.causes.ranking import rank
 from errorkb.matcher.identify.log_context import LogContext
@@ -24,12 +25,14 @@ class Matcher:
         tally, log_context = Tally(), LogContext(options)
         names, line_counts = [], []
         notes: list[str] = []
-        for log in logs:
+        unpacker = Unpacker(options.max_bytes)
+        for log in unpacker.logs(logs):
             sweep = Sweep(index_set, tally, log_context)
             sweep.read(log, options.max_bytes)
             names.append(log.name)
             line_counts.append(sweep.lines)
             notes += sweep.notes
+        notes += unpacker.notes
         if tally.dropped:
             notes.append(
                 f"There are more than {MAX_UNKNOWN_GROUPS:,} different unknown errors, so "

@@ -35,6 +35,14 @@ def test_files_make_one_diagnosis_with_options_between_them(errorkb):
     assert [(each["file"], each["line"]) for each in findings] == [("b.log.gz", 7), ("a.log", 1)]
 
 
+def test_a_folder_is_one_diagnosis_of_all_its_logs(errorkb):
+    Path("run/node-1").mkdir(parents=True)
+    Path("run/a.log").write_text(WARNING)
+    Path("run/node-1/b.log.gz").write_bytes(gzip.compress(CRASH.encode()))
+    findings = json.loads(errorkb("match", "run", "--json").out)["findings"]
+    assert [each["file"] for each in findings] == ["run/node-1/b.log.gz", "run/a.log"]
+
+
 def test_the_raising_line_is_marked_in_its_source(errorkb, scan):
     scan(VAULT)
     assert "> 3 |         raise ValueError(" in errorkb("match", stdin=VAULT_ERROR).out
@@ -127,7 +135,7 @@ def test_github_annotates_the_users_own_line_and_writes_the_summary(errorkb, tmp
     ("words", "message"),
     [
         (["absent.log"], "errorkb: cannot read absent.log: No such file"),
-        (["."], "cannot read .: Is a directory"),
+        (["."], ". holds no log"),
         (["ValueError: no such widget"], "pipe it in"),
         (["--follow", "absent.log"], "cannot read absent.log"),
         (["--baseline", "absent.log"], "cannot read absent.log"),

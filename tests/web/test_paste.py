@@ -140,8 +140,8 @@ def test_the_example_works_before_anything_is_scanned(bundled, client):
 @pytest.mark.parametrize(
     ("form", "problem"),
     [
-        ({"log": " \n"}, "Paste a log"),
-        ({"file": upload("logs.zip", b"PK\x03\x04rest")}, "This is a zip archive"),
+        ({"log": " \n"}, "paste a log"),
+        ({"file": upload("logs.zip", b"PK\x03\x04rest")}, "logs.zip is damaged"),
         ({"file": [upload("a.log", "a") for _ in range(21)]}, "at most 20 files"),
     ],
 )

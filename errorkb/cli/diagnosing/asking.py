@@ -71,6 +71,10 @@ def _open(name: str, stack: ExitStack) -> LogInput:
         end = "Ctrl-Z and Enter" if os.name == "nt" else "Ctrl-D"
         print(f"Paste a log, then press {end} on an empty line.", file=sys.stderr)
         return LogInput.of(sys.stdin.buffer.read())
+    if Path(name).is_dir():
+        from errorkb.logs.folders import folder_input
+
+        return folder_input(name)
     try:
         return LogInput(name, stack.enter_context(Path(name).open("rb")))
     except OSError as error:

@@ -27,7 +27,7 @@ class Command(base.Command):
             "files",
             nargs="*",
             metavar="FILE",
-            help="one diagnosis of all (default: standard input)",
+            help="logs, archives or folders, for one diagnosis of all (default: standard input)",
         )
         asking.add_options(parser)
         parser.add_argument(
