@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+from pathlib import Path
 from typing import Any, TextIO, cast
 
 from django.core.management import BaseCommand, CommandError, CommandParser
@@ -10,6 +11,9 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from errorkb.cli.startup import open_catalog
 from errorkb.errors import InputError
 from errorkb.report.terminal import Terminal
+
+# No argument of a process can hold this character.
+_NO_OPTION = "\0"
 
 
 class Command(BaseCommand):
@@ -43,10 +47,14 @@ class Command(BaseCommand):
 
     def parse(self, parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
         """Options may stand between the other arguments, where argparse can allow it."""
+        # `parse_intermixed_args` forgets a `--`, so the words after it are marked as no options.
+        end = words.index("--") if "--" in words else len(words)
+        marked = [*words[:end], *(_NO_OPTION + word for word in words[end + 1 :])]
         try:
-            return parser.parse_intermixed_args(words)
+            parsed = parser.parse_intermixed_args(marked)
         except TypeError:
             return parser.parse_args(words)
+        return argparse.Namespace(**{name: _unmarked(each) for name, each in vars(parsed).items()})
 
     def execute(self, *args: Any, **options: Any) -> Any:
         self._colour = False if options["no_color"] else options["force_color"] or None
@@ -72,6 +80,14 @@ class CatalogCommand(Command):
 
     def prepare(self) -> None:
         open_catalog()
+
+
+def _unmarked(value: object) -> object:
+    if isinstance(value, list):
+        return list(map(_unmarked, value))
+    if isinstance(value, Path):
+        return Path(str(value).removeprefix(_NO_OPTION))
+    return value.removeprefix(_NO_OPTION) if isinstance(value, str) else value
 
 
 def whole_number(text: str) -> int:

@@ -10,10 +10,25 @@ from errorkb.vocabulary import Role
 
 _LEVELS: dict[str, str] = {Role.CAUSE: "error", Role.WARNING: "warning"}
 _MOST_FIXES = 3
+# GitHub drops a step's further annotations of one level without a word.
+_MOST_OF_A_LEVEL = 10
 
 
 def as_annotations(reply: Reply) -> str:
-    return "".join(f"{_annotation(shown)}\n" for shown in ReplyPresenter(reply).findings)
+    findings = ReplyPresenter(reply).findings
+    lines: list[str] = []
+    for level in dict.fromkeys(map(_level, findings)):
+        alike = [shown for shown in findings if _level(shown) == level]
+        kept = alike if len(alike) <= _MOST_OF_A_LEVEL else alike[: _MOST_OF_A_LEVEL - 1]
+        lines += map(_annotation, kept)
+        if rest := alike[len(kept) :]:
+            listed = "\n".join(shown.message.partition("\n")[0] for shown in rest)
+            lines.append(f"::{level} title={len(rest)} more findings::{_escaped(listed)}")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _level(shown: FindingPresenter) -> str:
+    return "error" if shown.finding.cause_missing else _LEVELS.get(shown.finding.role, "notice")
 
 
 def with_relative_frames(reply: Reply) -> Reply:
@@ -31,8 +46,7 @@ def _annotation(shown: FindingPresenter) -> str:
     if (frame := finding.user_frame) and _in_repository(_workspace() / frame.path) == frame.path:
         properties |= {"file": frame.path, "line": str(frame.line)}
     written = ",".join(f"{name}={_escaped(text, ':,')}" for name, text in properties.items())
-    level = "error" if finding.cause_missing else _LEVELS.get(finding.role, "notice")
-    return f"::{level} {written}::{_escaped(_body(shown))}"
+    return f"::{_level(shown)} {written}::{_escaped(_body(shown))}"
 
 
 def _body(shown: FindingPresenter) -> str:

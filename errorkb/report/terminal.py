@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from errorkb.report.cards import Card, Code, Document, Item, Prose, Url, spans, visible
+from errorkb.report.ci_commands import without_commands
 
 _TONES = {"cause": "red", "consequence": "magenta", "warning": "yellow", "passed": "green"}
 _MARGIN = 13
@@ -44,7 +45,7 @@ class Terminal:
             for line in lines:
                 line.rstrip()
                 self.console.print(line, soft_wrap=True)
-        self._stream.write(capture.get())
+        self._stream.write(without_commands(capture.get()))
         self._stream.flush()
 
     def _card(self, card: Card) -> Iterator[Text]:

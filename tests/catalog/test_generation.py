@@ -124,3 +124,19 @@ def test_a_failing_endpoint_stops_the_run_and_keeps_what_was_saved(server, statu
     with pytest.raises(EndpointError, match=f"answered {status}: nope"):
         problems(server, limit=2)
     assert Advice.objects.count() == 1
+
+
+def test_settings_that_a_model_refuses_are_dropped_for_good(server):
+    server.script[:0] = [
+        (400, {}, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."),
+        (400, {}, "Unsupported value: 'temperature' does not support 0.2 with this model."),
+    ]
+    assert problems(server, limit=2) == ["", ""]
+    sent = [json.loads(body).keys() - {"model", "messages"} for *_, body in server.requests]
+    assert sent[2:] == [{"max_completion_tokens", "response_format"}] * 2
+
+
+def test_a_run_in_which_every_record_is_refused_fails(server):
+    server.script[:] = [(400, {}, "no")]
+    with pytest.raises(CommandError, match="no advice was written"):
+        call_command("explain", url=server.url, model="tiny")

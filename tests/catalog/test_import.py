@@ -154,8 +154,24 @@ def test_a_free_form_pattern_matches(tmp_path):
     assert diagnose("ERROR shard 12 lost its quorum").answers[0].view.id == record["id"]
 
 
-def test_a_pattern_beyond_re2_falls_back_on_the_message_and_says_so(tmp_path):
-    record = schema2(messagePattern=r"ledger (?!x)(.+?) is locked")
+@pytest.mark.parametrize(
+    ("pattern", "line"),
+    [
+        (r"shard ([^]*) lost its quorum", "shard 12 lost its quorum"),
+        (r"shard (\d+)\cIlost its quorum", "shard 12\tlost its quorum"),
+        (r"shard (\p{Script=Han}+) lost its quorum", "shard \u4e00 lost its quorum"),
+        (r"shard ([\u00e0-\u00ff]) lost its quorum", "shard \xe9 lost its quorum"),
+    ],
+)
+def test_javascripts_own_spellings_are_understood(tmp_path, pattern, line):
+    record = schema2("a message that is no help", messagePattern=pattern)
+    assert import_paths([write_json(tmp_path, record)]).notes == []
+    assert diagnose(f"ERROR {line}").answers[0].view.id == record["id"]
+
+
+@pytest.mark.parametrize("beyond", ["(?!x)", r"\p{Emoji}?", r"\e?"])
+def test_a_pattern_beyond_re2_falls_back_on_the_message_and_says_so(tmp_path, beyond):
+    record = schema2(messagePattern=rf"ledger {beyond}(.+?) is locked")
     assert "RE2 cannot run" in import_paths([write_json(tmp_path, record)]).notes[0]
     found = diagnose("LockError: ledger a is locked by another writer")
     assert found.answers[0].view.id == record["id"]

@@ -51,3 +51,22 @@ def test_a_file_is_followed_through_growth_rotation_and_truncation(tmp_path, mon
     assert next(windows).data.endswith(b"two\nthree\n")
     log.write_text("4\n")
     assert next(windows).data.endswith(b"three\n4\n")
+
+
+def test_a_file_rewritten_to_a_greater_length_is_read_from_its_start(tmp_path, monkeypatch):
+    monkeypatch.setattr(follow, "PAUSE_SECONDS", 0.02)
+    log = tmp_path / "app.log"
+    log.write_text("old\n")
+    windows = follow.follow([str(log)])
+    assert next(windows).data == b"old\n"
+    with log.open("r+") as file:
+        file.write("first\nsecond\n")
+    assert next(windows).data == b"old\nfirst\nsecond\n"
+
+
+def test_findings_past_the_limit_come_in_the_next_reply(errorkb):
+    os.mkfifo("live")
+    log = "ERROR the kiln is cold\nERROR no shelf fits\nERROR glaze has run out\n"
+    threading.Thread(target=Path("live").write_text, args=[log], daemon=True).start()
+    replies = errorkb("match", "--follow", "--json", "--limit=2", "live").out.splitlines()
+    assert [len(json.loads(reply)["findings"]) for reply in replies] == [2, 1]

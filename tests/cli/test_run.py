@@ -81,3 +81,25 @@ def test_a_request_to_stop_reaches_the_command_and_is_not_diagnosed():
         assert process.stdout.read(2) == b"up"
         process.terminate()
         assert (process.wait(10), process.stderr.read()) == (143, b"")
+
+
+def test_two_streams_into_one_file_keep_their_order():
+    code = "import os\nfor n in range(2000): os.write(1 + n % 2, b'%d ' % n)"
+    together = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    done = subprocess.run([*ERRORKB, "run", *python(code)], env=environment(), **together)
+    assert done.stdout.split() == [b"%d" % n for n in range(2000)]
+
+
+@pytest.mark.parametrize("name", ["SIGUSR1", "SIGQUIT"])
+def test_a_signal_that_the_command_handles_reaches_it(name):
+    code = (
+        f"import signal, sys; signal.signal(signal.{name}, lambda *_: sys.exit(0))\n"
+        "while True: print('ready ' * 999, flush=True)"
+    )
+    command = [*ERRORKB, "run", *python(code)]
+    apart = {"env": environment(), "start_new_session": True}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, **apart) as process:
+        process.stdout.readline()
+        process.send_signal(getattr(signal, name))
+        process.communicate()
+    assert process.returncode == 0

@@ -17,6 +17,7 @@ from errorkb.cli.startup import open_catalog
 from errorkb.errors import InputError
 from errorkb.logs import LogInput
 from errorkb.reply import Reply
+from errorkb.report.ci_commands import json_without_commands, without_commands
 from errorkb.report.findings import describe_reply
 from errorkb.report.github import as_annotations, with_relative_frames
 from errorkb.report.markdown import as_markdown
@@ -133,9 +134,10 @@ def write_reply(reply: Reply, options: dict[str, Any], stream: TextIO, terminal:
     document = describe_reply(reply, full=options["full"])
     match form:
         case "json":
-            print(json.dumps(reply.as_json(), indent=2 if stream.isatty() else None), file=stream)
+            text = json.dumps(reply.as_json(), indent=2 if stream.isatty() else None)
+            print(json_without_commands(text), file=stream)
         case "markdown":
-            stream.write(as_markdown(document))
+            stream.write(without_commands(as_markdown(document)))
         case "github":
             stream.write(as_annotations(reply))
             if summary := os.environ.get("GITHUB_STEP_SUMMARY"):

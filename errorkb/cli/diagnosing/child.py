@@ -17,6 +17,16 @@ _CHUNK_BYTES = 1 << 16
 _DRAIN_SECONDS = 1.0
 
 
+def _signals(*names: str) -> list[int]:
+    return [getattr(signal, name) for name in names if hasattr(signal, name)]
+
+
+_STOPPING = _signals("SIGINT", "SIGTERM", "SIGHUP")
+# A program may take the others as a request, to reopen its log or print its threads, and go on.
+_PASSED_ON = [*_STOPPING, *_signals("SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGALRM")]
+_FROM_KEYBOARD = _signals("SIGINT", "SIGQUIT")
+
+
 @dataclass(frozen=True, slots=True)
 class Outcome:
     # As a shell gives it: 128 + N for signal N.
@@ -96,25 +106,38 @@ class _Relay(threading.Thread):
 def run_command(command: Sequence[str]) -> Outcome:
     """Raises OSError if the command cannot start."""
     tail = _Tail()
-    out, err = _Relay(1, tail), _Relay(2, tail)
+    # Two pipes would lose the order in which the command wrote to one file or terminal.
+    relays = [_Relay(target, tail) for target in ((1,) if _is_one_stream() else (1, 2))]
+    out, err = relays[0].writer, relays[-1].writer
     try:
         # Inherited descriptors stay open, as a shell would leave them: make's job server, <(...).
-        child = subprocess.Popen(command, stdout=out.writer, stderr=err.writer, close_fds=False)
+        child = subprocess.Popen(command, stdout=out, stderr=err, close_fds=False)
     finally:
-        os.close(out.writer)
-        os.close(err.writer)
+        for relay in relays:
+            os.close(relay.writer)
     with _signals_passed_to(child) as received:
-        out.start()
-        err.start()
+        for relay in relays:
+            relay.start()
         code = child.wait()
-    out.finish()
-    err.finish()
+    for relay in relays:
+        relay.finish()
     if code < 0:
         # The signal is often the only clue, and the catalog knows Python's way of saying it.
         death = subprocess.CalledProcessError(code, command[0])
         tail.add(f"ERROR: {death}\n".encode(errors="replace"))
-    was_stopped = bool(received) or (os.name == "posix" and code == -signal.SIGPIPE)
+    was_stopped = any(each in _STOPPING or code == -each for each in received) or (
+        os.name == "posix" and code == -signal.SIGPIPE
+    )
     return Outcome(code if code >= 0 else 128 - code, *tail.take(), was_stopped)
+
+
+def _is_one_stream() -> bool:
+    """Whether our output and error go to the same place, as after `2>&1`."""
+    with suppress(OSError):
+        out, err = os.fstat(1), os.fstat(2)
+        # Windows gives every pipe and console the inode 0.
+        return bool(out.st_ino) and os.path.samestat(out, err)
+    return False
 
 
 def _channel_like(target: int) -> tuple[int, int]:
@@ -136,13 +159,11 @@ def _signals_passed_to(child: subprocess.Popen[bytes]) -> Iterator[list[int]]:
 
     def handle(number: int, frame: object) -> None:
         received.append(number)
-        if number != signal.SIGINT or not _is_in_foreground():
+        if number not in _FROM_KEYBOARD or not _is_in_foreground():
             child.send_signal(number)
 
-    names = ("SIGINT", "SIGTERM", "SIGHUP")
-    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
     # Under nohup, a signal that was ignored stays so.
-    heeded = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
+    heeded = [number for number in _PASSED_ON if signal.getsignal(number) != signal.SIG_IGN]
     previous = {number: signal.signal(number, handle) for number in heeded}
     try:
         yield received

@@ -1,4 +1,4 @@
-"""Live logs, cut into overlapping windows that can each be diagnosed whole."""
+"""Cuts live logs into overlapping windows, each of which is diagnosed as a whole log."""
 
 import os
 import queue
@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from io import FileIO
 from pathlib import Path
 
 from errorkb.errors import InputError
@@ -19,6 +20,7 @@ _WINDOW_BYTES = 4 << 20
 # Carried into the next window, so that a traceback cut in two is seen whole there.
 _OVERLAP_BYTES = 64 << 10
 _CHUNK_BYTES = 1 << 16
+_COMPARED_BYTES = 4096
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,20 +115,36 @@ def _read_to_end(descriptor: int) -> Iterator[bytes]:
 
 
 def _tail(path: Path) -> Iterator[bytes]:
+    """Starts again from the top whenever the file is rotated or truncated."""
     while True:
         with path.open("rb", buffering=0) as file:
-            while not _was_replaced(path, file.fileno()):
-                yield from _read_to_end(file.fileno())
-                if not path.is_file() and path.exists():
+            last = b""
+            while _still_holds(file, last):
+                was_rotated = _was_rotated(path, file)
+                if chunk := file.read(_CHUNK_BYTES):
+                    last = (last + chunk)[-_COMPARED_BYTES:]
+                    yield chunk
+                elif path.exists() and not path.is_file():
+                    # A named pipe has ended.
                     return
-                time.sleep(PAUSE_SECONDS / 4)
-            yield from _read_to_end(file.fileno())
+                elif was_rotated:
+                    break
+                else:
+                    time.sleep(PAUSE_SECONDS / 4)
+        if last and not last.endswith(b"\n"):
+            yield b"\n"
 
 
-def _was_replaced(path: Path, descriptor: int) -> bool:
-    """By rotation or truncation. Between a rotation's two steps there is no file to turn to."""
-    if not path.is_file():
-        return False
-    now = path.stat()
-    is_same = os.path.samestat(now, os.fstat(descriptor))
-    return not is_same or now.st_size < os.lseek(descriptor, 0, os.SEEK_CUR)
+def _still_holds(file: FileIO, last: bytes) -> bool:
+    """Its size does not show that a file was truncated, if it has already grown again."""
+    if not file.seekable():
+        return True
+    file.seek(-len(last), os.SEEK_CUR)
+    return file.read(len(last)) == last
+
+
+def _was_rotated(path: Path, file: FileIO) -> bool:
+    """Between a rotation's two steps there is no new file yet, so the old one is kept."""
+    with suppress(FileNotFoundError):
+        return not os.path.samestat(path.stat(), os.fstat(file.fileno()))
+    return False

@@ -1,5 +1,6 @@
 """A client for any OpenAI-compatible chat endpoint."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import requests
@@ -12,6 +13,8 @@ from errorkb.text import shorten
 
 _TIMEOUT_SECONDS = (10, 300)
 _MOST_TOKENS = 1200
+# Newer OpenAI models take only this limit, and their hidden reasoning counts towards it.
+_MOST_TOKENS_WITH_REASONING = 8000
 _BUSY = (408, 429, 500, 502, 503, 504)
 _REFUSED_REQUEST = (400, 413, 422)
 
@@ -24,11 +27,18 @@ class UnusableReplyError(Exception):
     """This one request came to nothing."""
 
 
+def _refused_setting(response: requests.Response, names: Iterable[str]) -> str | None:
+    if response.status_code in _REFUSED_REQUEST and "support" in response.text.lower():
+        return next((name for name in names if name in response.text), None)
+    return None
+
+
 class Endpoint:
     def __init__(self, url: str, model: str, key: str = "", *, backoff: float = 1.0) -> None:
         if not url.startswith(("http://", "https://")):
             raise EndpointError("the endpoint's address must start with http:// or https://")
         self.model = model
+        self._tuning: dict[str, float] = {"temperature": 0.2, "max_tokens": _MOST_TOKENS}
         self._url = f"{url.rstrip('/')}/chat/completions"
         self._headers = {"Authorization": f"Bearer {key}"} if key else {}
         # Retry waits for as long as a 429's Retry-After asks.
@@ -41,18 +51,25 @@ class Endpoint:
         )
 
     def complete(self, messages: list[dict[str, str]], schema: dict[str, Any]) -> str:
-        body = {
-            "model": self.model,
-            "messages": messages,
-            "temperature": 0.2,
-            "max_tokens": _MOST_TOKENS,
-        }
+        body = {"model": self.model, "messages": messages}
         shape = {"type": "json_schema", "json_schema": {"name": "advice", "schema": schema}}
-        response = self._post(body | {"response_format": shape})
+        response = self._post_tuned(body | {"response_format": shape})
         if response.status_code in _REFUSED_REQUEST:
             # Not every server can constrain its output.
-            response = self._post(body)
+            response = self._post_tuned(body)
         return self._content(response)
+
+    def _post_tuned(self, body: dict[str, Any]) -> requests.Response:
+        """A setting that the endpoint refuses by name is not sent again."""
+        tuning = self._tuning
+        response = self._post(body | tuning)
+        while refused := _refused_setting(response, tuning):
+            tuning = {name: value for name, value in tuning.items() if name != refused}
+            if refused == "max_tokens":
+                tuning["max_completion_tokens"] = _MOST_TOKENS_WITH_REASONING
+            self._tuning = tuning
+            response = self._post(body | tuning)
+        return response
 
     def _post(self, body: dict[str, Any]) -> requests.Response:
         try:

@@ -12,6 +12,7 @@ from errorkb.catalog.exchange.readers.fields import Fields
 from errorkb.catalog.ingest.drafts import RecordDraft, SiteDraft
 from errorkb.catalog.serializers import schema2
 from errorkb.patterns import Template, from_regex, parse_leniently
+from errorkb.patterns.javascript import from_javascript
 from errorkb.scanner.languages import language_of
 from errorkb.vocabulary import ErrorType, Severity
 
@@ -19,6 +20,11 @@ _LONGEST_TEXT = 100_000
 _REQUIRED_TEXT = ("documentation", "triggerScenarios", "commonSituations")
 # Valid in JavaScript, but they need backtracking, which RE2 leaves out to stay linear.
 _BEYOND_RE2 = re.compile(r"\(\?<?[=!]|\\[1-9ku]|\{\d{4,}|,\d{4,}\}")
+# RE2's words for what JavaScript allows: `\e`, `\p{Emoji}`, `a{2000}`
+_ONLY_RE2_REFUSES = re.compile(
+    r"invalid escape|invalid character class range: \\[pP]|invalid repetition size"
+    r"|pattern too large"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,10 +94,12 @@ def _matching(given: Fields, message: str) -> tuple[Template, str, str]:
     pattern = given.text("messagePattern", limit=2 * shared_fields.LONGEST_MESSAGE)
     if template := from_regex(pattern, message):
         return template, "", ""
+    if shared_fields.re2_refusal(pattern):
+        pattern = from_javascript(pattern)
     refusal = shared_fields.re2_refusal(pattern)
     if not refusal:
         return parse_leniently(message), pattern, ""
-    if not _BEYOND_RE2.search(pattern):
+    if not (_BEYOND_RE2.search(pattern) or _ONLY_RE2_REFUSES.match(refusal)):
         given.fail("messagePattern", f"is not a regular expression: {refusal}")
     note = f"{given.place}: RE2 cannot run its messagePattern, so it is matched by its errorMessage"
     return parse_leniently(message), "", note

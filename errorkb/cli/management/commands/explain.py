@@ -40,6 +40,8 @@ class Command(CatalogCommand):
             line = f"{attempt.view.id} {shorten(attempt.view.record.message, 50)}: {outcome}"
             self.stderr.write(visible(f"{number:,}/{len(keys):,} {line}"), style_func=str)
         self.stdout.write(f"{written:,} explained, {len(keys) - written:,} skipped")
+        if keys and not written:
+            raise InputError("no advice was written; the lines above say why")
 
 
 def _endpoint(url: str | None, model: str | None) -> Endpoint:

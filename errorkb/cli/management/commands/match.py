@@ -43,7 +43,7 @@ class Command(base.Command):
     def handle(self, *args: Any, files: list[str], fail_on: str | None, **options: Any) -> None:
         asker, names, terminal = asking.Asker.of(options), files or ["-"], self.terminal()
         if options["follow"]:
-            replies = _live_replies(asker, names)
+            replies = _live_replies(asker, names, options["limit"])
         else:
             with asking.opened(names) as logs:
                 # A finding past the limit still fails the run.
@@ -64,7 +64,8 @@ def _is_as_bad(finding: ReplyFinding, threshold: str) -> bool:
     return _SEVERITIES.index(severity) <= _SEVERITIES.index(threshold)
 
 
-def _live_replies(asker: asking.Asker, names: list[str]) -> Iterator[Reply]:
+def _live_replies(asker: asking.Asker, names: list[str], limit: int) -> Iterator[Reply]:
+    """Each has at most `limit` findings. Any more follow in the next, so none is lost."""
     # A bad option or an absent server shows now, and not at the first error.
     asker.ask([LogInput.of("\n")], 0)
     seen = asker.familiar()
@@ -72,5 +73,8 @@ def _live_replies(asker: asking.Asker, names: list[str]) -> Iterator[Reply]:
         reply = asker.ask([LogInput.of(window.data, window.name)], 0)
         new = [f for f in seen.new_among(reply.findings) if window.holds_whole(f.end_line)]
         seen.learn(new)
-        if new:
-            yield reply.replace(findings=tuple(new), in_baseline=0).moved_down(window.lines_before)
+        while new:
+            shown, new = new[: limit or None], new[limit or len(new) :]
+            yield reply.replace(findings=tuple(shown), in_baseline=0).moved_down(
+                window.lines_before
+            )
