@@ -1,3 +1,4 @@
+from tempfile import SpooledTemporaryFile
 from typing import Any, BinaryIO, cast
 
 from django.conf import settings
@@ -63,6 +64,8 @@ def _read_body(request: Request) -> tuple[list[LogInput], dict[str, Any]]:
     fields = {name: request.data[name] for name in request.data}
     if files := request.FILES.getlist("file"):
         return [LogInput(file.name or "", cast(BinaryIO, file)) for file in files], fields
+    if isinstance(fields.get("log"), SpooledTemporaryFile):
+        return [LogInput("", cast(BinaryIO, fields["log"]))], fields
     if not isinstance(fields.get("log"), str):
         raise InputError("missing log: send it as text in `log`, or as a multipart `file`")
     return [LogInput.of(fields["log"])], fields
