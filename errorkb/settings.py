@@ -16,6 +16,7 @@ ERRORKB_ANONYMOUS_RATE = environment.number("ERRORKB_ANONYMOUS_RATE", 60)
 ERRORKB_MAX_LOG_BYTES = environment.number("ERRORKB_MAX_LOG_MB", 100) * 1024 * 1024
 # JSON escapes and multipart framing make a request larger than the log that it holds.
 ERRORKB_MAX_REQUEST_BYTES = ERRORKB_MAX_LOG_BYTES * 5 // 4
+ERRORKB_DEADLINE_SECONDS = environment.number("ERRORKB_DEADLINE_SECONDS", 30)
 # Outranks DATABASE_URL, which in a developer's shell often names their own application's.
 ERRORKB_DATABASE_URL = environment.secret("ERRORKB_DATABASE_URL")
 ERRORKB_FIXTURES = assets.FIXTURES
@@ -60,13 +61,6 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 
-_MEMORY = "django.core.cache.backends.locmem.LocMemCache"
-CACHES = {
-    "default": {"BACKEND": _MEMORY},
-    # Apart, so that filling the other cache cannot evict a count.
-    "throttles": {"BACKEND": _MEMORY, "LOCATION": "throttles", "OPTIONS": {"MAX_ENTRIES": 100_000}},
-}
-
 
 def _postgresql(url: str) -> dict[str, Any]:
     if not url.startswith(("postgres://", "postgresql://")):
@@ -76,7 +70,9 @@ def _postgresql(url: str) -> dict[str, Any]:
         )
     try:
         database: dict[str, Any] = dict(
-            dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True)
+            dj_database_url.parse(
+                url, "errorkb.catalog.db.postgresql", conn_max_age=600, conn_health_checks=True
+            )
         )
     except ValueError:
         raise environment.SettingError(
@@ -94,7 +90,7 @@ def _database() -> dict[str, Any]:
     if url != "sqlite":
         return _postgresql(url)
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "errorkb.catalog.db.sqlite",
         "NAME": ERRORKB_HOME / "errorkb.sqlite3",
         "CONN_MAX_AGE": None,
         "OPTIONS": {

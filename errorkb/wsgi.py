@@ -3,7 +3,9 @@
 import os
 
 from django.core.handlers.wsgi import WSGIHandler
+from django.core.signals import request_started
 from django.core.wsgi import get_wsgi_application
+from django.db import connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 
@@ -23,7 +25,9 @@ def _start() -> WSGIHandler:
 
     connection_created.connect(_share_pages)
     setup.ensure_ready()
-    hits.start_flushing()
+    request_started.connect(hits.keep_flushing)
+    # A server may fork now, and its processes must not share a connection.
+    connections.close_all()
     return handler
 
 

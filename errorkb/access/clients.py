@@ -26,6 +26,15 @@ def is_from_this_machine(request: HttpRequest) -> bool:
     return not relayed and is_loopback(request.META.get("REMOTE_ADDR", ""))
 
 
+def is_from_another_page(request: HttpRequest) -> bool:
+    """Whether another site's page sent it unseen. A link or form that opens our page is seen."""
+    if site := request.headers.get("Sec-Fetch-Site"):
+        is_seen = request.headers.get("Sec-Fetch-Dest") == "document"
+        return site not in ("same-origin", "none") and not is_seen
+    own = f"{request.scheme}://{request.get_host()}"
+    return request.headers.get("Origin", own) != own
+
+
 def network_of(request: HttpRequest) -> str:
     """What a throttle counts by. One IPv6 customer has a whole /64."""
     # Each proxy appends its peer. Whatever stands before those, the client wrote itself.

@@ -4,25 +4,33 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.cache import patch_cache_control
 
-from errorkb.access.clients import is_from_this_machine, network_of, wants_json
+from errorkb.access.clients import (
+    is_from_another_page,
+    is_from_this_machine,
+    network_of,
+    wants_json,
+)
 from errorkb.access.failures import refusal
+from errorkb.access.lanes import TAKING_LOGS
 from errorkb.access.models import TOKEN_PREFIX, ApiToken
 from errorkb.access.throttles import Throttle
+from errorkb.matcher.stream.deadline import time_limit
 
 View = Callable[[HttpRequest], HttpResponse]
 
 # A leaked token must not be able to make more tokens or accounts.
 _CLOSED_TO_TOKENS = ("/-/admin/", "/-/account/")
-_TAKING_LOGS = ("/", "/api/match", "/api/match/")
 _MOST_MEGABYTES = 4
 _LOCAL_ONLY = (
     "this site serves only the machine that it runs on; "
     "whoever runs it can set ERRORKB_ACCESS to private or public"
 )
+_OTHER_PAGE = "this site is local, so pages of other sites may link to it but not use it"
 _PREFLIGHT = {
     "Access-Control-Allow-Methods": "GET, POST, PUT, DELETE",
     "Access-Control-Allow-Headers": "Authorization, Content-Type, If-None-Match",
@@ -48,13 +56,15 @@ def cross_origin(get_response: View) -> View:
 
 
 class Gate:
-    """Admits a request, as its token's user if it has one, or refuses it."""
+    """Refuses a request, or admits it with a deadline, as its token's user if it has one."""
 
     def __init__(self, get_response: View) -> None:
         self._get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        response = _refusal(request) or self._get_response(request)
+        has_left = request.META.get("waitress.client_disconnected")
+        with time_limit(settings.ERRORKB_DEADLINE_SECONDS, has_left):
+            response = _refusal(request) or self._get_response(request)
         if settings.ERRORKB_ACCESS != "public":
             patch_cache_control(response, private=True)
         return response
@@ -70,6 +80,8 @@ def _refusal(request: HttpRequest) -> HttpResponse | None:
         return None
     if settings.ERRORKB_ACCESS == "local" and not is_from_this_machine(request):
         return refusal(request, 403, _LOCAL_ONLY)
+    if settings.ERRORKB_ACCESS == "local" and is_from_another_page(request):
+        return refusal(request, 403, _OTHER_PAGE)
     if _is_oversized(request):
         return refusal(request, 413, f"the request is over the limit of {_MOST_MEGABYTES} MB")
     if request.path_info == reverse(settings.LOGIN_URL):
@@ -79,7 +91,7 @@ def _refusal(request: HttpRequest) -> HttpResponse | None:
 
 def _is_oversized(request: HttpRequest) -> bool:
     """Django has one limit for all forms, and ours must fit a log, which is costly to decode."""
-    if request.path_info in _TAKING_LOGS:
+    if request.path_info in TAKING_LOGS:
         return False
     declared = request.headers.get("Content-Length", "")
     return declared.isdecimal() and float(declared) > _MOST_MEGABYTES * 2**20
@@ -112,7 +124,10 @@ def _refuse_flood(request: HttpRequest) -> HttpResponse | None:
     if request.method != "POST" or is_from_this_machine(request) or request.user.is_authenticated:
         return None
     throttle = Throttle("anonymous", settings.ERRORKB_ANONYMOUS_RATE, seconds=60)
-    if wait := throttle.use(network_of(request)):
-        reason = f"too many requests: wait {wait} s, sign in, or use an API token"
-        return refusal(request, 429, reason, wait)
-    return None
+    try:
+        wait = throttle.use(network_of(request))
+    except OperationalError:
+        # Matching goes on when the disk is full, and the queue's bound still holds.
+        return None
+    reason = f"too many requests: wait {wait} s, sign in, or use an API token"
+    return refusal(request, 429, reason, wait) if wait else None

@@ -50,3 +50,14 @@ class ApiToken(models.Model):
             # A full disk must not stop a read.
             with suppress(OperationalError):
                 ApiToken.objects.filter(pk=self.pk).update(last_used_on=today)
+
+
+class ThrottleCount(models.Model):
+    """How often one address or account has used one throttle lately."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    uses = models.PositiveIntegerField(default=0)
+    ends_at = models.FloatField(db_index=True, help_text="In seconds since 1970.")
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,14 +1,14 @@
-"""Counts in this process's memory, so that being asked too often costs no database write."""
+"""Limits on how often someone may ask. The counts are in the database, so all processes agree."""
 
-import hashlib
 import math
-import threading
 import time
 from dataclasses import dataclass
 
-from django.core.cache import caches
+from django.db import transaction
+from django.db.models import F
+from django.utils.crypto import salted_hmac
 
-_lock = threading.Lock()
+from errorkb.access.models import ThrottleCount
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,17 +20,29 @@ class Throttle:
     seconds: int
 
     def use(self, subject: str) -> int:
-        """Count a use. Returns 0, or the seconds to wait if it is one too many."""
-        count, remaining = self._add(subject, 1)
-        return math.ceil(remaining) if count > self.limit else 0
+        """Counts a use. Returns 0, or the seconds to wait if it is one too many."""
+        key, now = self._key(subject), time.time()
+        current = ThrottleCount.objects.filter(key=key, ends_at__gt=now)
+        # A flood is refused with this one read, and no write.
+        if spent := current.filter(uses__gte=self.limit).first():
+            return math.ceil(spent.ends_at - now)
+        if not current.exists():
+            ThrottleCount.objects.filter(ends_at__lte=now).delete()
+        with transaction.atomic():
+            count, _ = ThrottleCount.objects.select_for_update().get_or_create(
+                key=key, defaults={"ends_at": now + self.seconds}
+            )
+            if count.uses >= self.limit:
+                return max(1, math.ceil(count.ends_at - now))
+            count.uses += 1
+            count.save()
+        return 0
 
     def refund(self, subject: str) -> None:
-        self._add(subject, -1)
+        ThrottleCount.objects.filter(key=self._key(subject), uses__gt=0).update(uses=F("uses") - 1)
 
-    def _add(self, subject: str, change: int) -> tuple[int, float]:
-        key = f"{self.name}:{hashlib.sha256(subject.encode(errors='replace')).hexdigest()}"
-        with _lock:
-            now = time.time()
-            count, end = caches["throttles"].get(key, (0, now + self.seconds))
-            caches["throttles"].set(key, (count + change, end), end - now)
-        return count + change, end - now
+    def _key(self, subject: str) -> str:
+        """A keyed hash, so that the database holds no addresses or guessed user names."""
+        return salted_hmac(
+            self.name, subject.encode(errors="replace"), algorithm="sha256"
+        ).hexdigest()

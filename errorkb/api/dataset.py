@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from django.conf import settings
@@ -11,10 +12,11 @@ from django.views.decorators.csrf import csrf_exempt
 from filelock import FileLock, Timeout
 
 from errorkb.access.failures import refusal
-from errorkb.catalog.exchange.exporting import write_listings, write_repo
+from errorkb.catalog.exchange.exporting import write_listings
+from errorkb.catalog.exchange.project_file import project_file, write_project_file
 from errorkb.catalog.models import CatalogState, Project
 
-# Waiting any longer for another request's build would leave no thread to serve pages.
+# How long a request waits for another that is writing the dataset.
 _PATIENCE_SECONDS = 5
 
 
@@ -26,46 +28,50 @@ def data_file(request: HttpRequest, name: str, repo: str = "") -> HttpResponseBa
         return response
     if repo and not Project.objects.visible().filter(repo=repo).exists():
         return refusal(request, 404, "not found")
-    version = _version()
+    state = CatalogState.current()
+    version = _version(state)
     headers = {"ETag": f'"{version}"', "Cache-Control": "no-cache"}
     if unchanged := get_conditional_response(request, headers["ETag"]):
         for header, value in headers.items():
             unchanged[header] = value
         return unchanged
     try:
-        file = (_built(version, repo) / name).open("rb")
+        file = (_project_file(repo, state) if repo else _listings(version) / name).open("rb")
     except (Timeout, FileNotFoundError):
         return refusal(request, 503, "the dataset is being written; try again", _PATIENCE_SECONDS)
     return FileResponse(file, content_type="application/json", headers=headers)
 
 
-def _version() -> str:
+def _version(state: CatalogState) -> str:
     """The same in every process on one database, so an ETag holds behind a balancer."""
-    state = CatalogState.current()
     facts = (state.generation, state.dataset_version, state.edits, settings.ERRORKB_PUBLIC_URL)
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
 
 
-def _built(version: str, repo: str) -> Path:
-    """A project's file is written only when asked for: it takes far longer than the listings."""
+def _listings(version: str) -> Path:
     folder: Path = settings.ERRORKB_HOME / "dataset" / version
-    needed = folder / (f"repos/{repo}.json" if repo else "manifest.json")
-    if not needed.exists():
-        with FileLock(settings.ERRORKB_HOME / "dataset.lock", timeout=_PATIENCE_SECONDS):
-            if not folder.exists():
-                shutil.rmtree(folder.parent, ignore_errors=True)
-            if not needed.exists():
-                _write(folder, repo)
+    _write_once(folder / "manifest.json", folder, lambda: write_listings(folder))
     return folder
 
 
-def _write(folder: Path, repo: str) -> None:
-    try:
-        if repo:
-            write_repo(folder, repo)
-        else:
-            write_listings(folder)
-    except OSError:
-        # Half a dataset would keep the disk full, and the database from writing.
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
+def _project_file(repo: str, state: CatalogState) -> Path:
+    """Written only when asked for, since it takes far longer than the listings."""
+    path = project_file(settings.ERRORKB_HOME / "dataset-projects", repo, state)
+    _write_once(path, path.parent.parent, lambda: write_project_file(path, repo))
+    return path
+
+
+def _write_once(needed: Path, version_folder: Path, write: Callable[[], object]) -> None:
+    """A new version's folder replaces the older ones beside it."""
+    if needed.exists():
+        return
+    with FileLock(settings.ERRORKB_HOME / "dataset.lock", timeout=_PATIENCE_SECONDS):
+        if not version_folder.exists():
+            shutil.rmtree(version_folder.parent, ignore_errors=True)
+        try:
+            if not needed.exists():
+                write()
+        except OSError:
+            # Half a dataset would keep the disk full, and the database from writing.
+            shutil.rmtree(version_folder, ignore_errors=True)
+            raise

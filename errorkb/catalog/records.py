@@ -155,7 +155,9 @@ def views_by_id(uids: Iterable[str]) -> dict[str, RecordView]:
 
 def views_of(records: QuerySet[ErrorRecord]) -> list[RecordView]:
     """Views of one page of visible records, in their order, from two queries."""
-    related = records.select_related("project", "site__release", "imported_site")
+    related = records.select_related(
+        "project", "site__release", "site__shared_excerpt", "imported_site"
+    )
     rows = list(related.defer("words", "site__release__options"))
     advice = best_advice(rows)
     return [

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Q
 
+from errorkb.catalog.db import space
 from errorkb.catalog.ingest.publishing import refresh_project
 from errorkb.catalog.ingest.staging import staging
 from errorkb.catalog.models import CatalogState, Project, Release
@@ -60,4 +61,5 @@ def remove(name: str, version: str | None = None) -> Removal:
                 else f"{project} has no scanned or imported release to remove"
             )
         stage.retire(releases)
+    space.shrink()
     return Removal(project, releases)

@@ -5,6 +5,11 @@ import pytest
 from filelock import FileLock
 
 from errorkb.api import dataset
+from errorkb.catalog.advice.text import AdviceText
+from errorkb.catalog.editing import delete_team_record, save_advice, save_team_record
+from errorkb.catalog.exchange import exporting
+from errorkb.catalog.records import get_record
+from errorkb.patterns import Template
 from tests.catalog.builders import POOL, POOL_ID
 
 pytestmark = pytest.mark.usefixtures("bundled")
@@ -52,3 +57,23 @@ def test_a_long_build_elsewhere_holds_up_no_thread(client, settings, monkeypatch
     monkeypatch.setattr(dataset, "_PATIENCE_SECONDS", 0.01)
     with FileLock(settings.ERRORKB_HOME / "dataset.lock"):
         assert "being written" in client.get("/data/index.json").json()["error"]
+
+
+def test_an_edit_rewrites_only_its_own_record(client, scan, monkeypatch, tmp_path):
+    scan(POOL)
+    path = "/data/repos/acme/widgets.json"
+    read(client, path)
+    written, record_json = [], exporting.record_json
+    monkeypatch.setattr(exporting, "record_json", lambda v: written.append(v.id) or record_json(v))
+    record = get_record(POOL_ID).record
+    save_advice(record.project, record.template, AdviceText(meaning="Edited."))
+    added = save_team_record("acme/widgets", Template.of(["the kiln is cold"]))
+    served = read(client, path)
+    assert b"Edited." in served
+    assert added.uid.encode() in served
+    delete_team_record(added)
+    served, written[:] = read(client, path), []
+    save_advice(record.project, record.template, AdviceText(meaning="Edited."))
+    assert (read(client, path), written) == (served, [POOL_ID])
+    exporting.write_repo(tmp_path, "acme/widgets")
+    assert served == (tmp_path / "repos/acme/widgets.json").read_bytes()

@@ -3,24 +3,30 @@
 import errno
 import io
 import threading
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from http.client import HTTPConnection
+from types import SimpleNamespace
 
 import pytest
 import requests
 from django.core.management import CommandError, call_command
 from django.core.wsgi import get_wsgi_application
 from django.db import connections
-from waitress.wasyncore import close_all
 
+from errorkb.access.lanes import LARGE_BYTES, LARGE_LOGS
 from errorkb.access.models import ApiToken
+from errorkb.api import match
 from errorkb.cli.diagnosing import remote
-from errorkb.cli.serving.server import listen
+from errorkb.cli.serving.listening import listen
+from errorkb.cli.serving.server import WebProcess
 from errorkb.errors import InputError
 from errorkb.logs import LogInput
+from errorkb.matcher.stream.deadline import current_deadline
 from tests.access.people import account
 from tests.web.helpers import ACCEPTANCE_LINE
 
 MEGABYTE = 2**20
+LARGE = b"ok\n" * (LARGE_BYTES // 2)
 
 
 @pytest.fixture
@@ -35,12 +41,12 @@ def port(transactional_db, bundled, settings, monkeypatch):
         finally:
             connections.close_all()
 
-    server, port = listen(application, "127.0.0.1", 0)
-    running = threading.Thread(target=server.run, daemon=True)
+    (listener,) = listen("127.0.0.1", 0)
+    process, stopping = WebProcess(application, [listener]), threading.Event()
+    running = threading.Thread(target=process.serve_while, args=[lambda: not stopping.is_set()])
     running.start()
-    yield port
-    server.task_dispatcher.shutdown()
-    server.trigger.pull_trigger(lambda: close_all(server._map))
+    yield listener.getsockname()[1]
+    stopping.set()
     running.join()
 
 
@@ -94,3 +100,46 @@ def test_serving_beyond_loopback_needs_a_choice(monkeypatch):
     monkeypatch.setattr("errorkb.cli.management.commands.serve.listen", None)
     with pytest.raises(CommandError, match="Set ERRORKB_ACCESS=private"):
         call_command("serve", "--host", "0.0.0.0", stdout=io.StringIO())
+
+
+@pytest.fixture
+def held(monkeypatch):
+    """Diagnoses that say when they start, and go on until released or abandoned."""
+    held = SimpleNamespace(**{name: threading.Event() for name in ("started", "free", "ended")})
+    diagnose = match.diagnose
+
+    def slowly(*logs, **options):
+        held.started.set()
+        try:
+            while not held.free.wait(0.01):
+                current_deadline().has_passed()
+        finally:
+            held.ended.set()
+        return diagnose(*logs, **options)
+
+    monkeypatch.setattr(match, "diagnose", slowly)
+    yield held
+    held.free.set()
+
+
+def test_large_logs_queue_up_to_a_bound_while_pages_are_answered(port, held):
+    admitted = LARGE_LOGS.threads + LARGE_LOGS.most_waiting
+    with ThreadPoolExecutor(admitted + 1) as pool:
+        replies = [pool.submit(post, port, LARGE)]
+        assert held.started.wait(20)
+        replies += [pool.submit(post, port, LARGE) for _ in range(admitted)]
+        refused = next(as_completed(replies)).result()
+        assert (refused.status_code, refused.headers["Retry-After"]) == (503, "5")
+        assert "busy with other large logs" in refused.json()["error"]
+        for path in ("healthz", "search/?q=length", ""):
+            assert requests.get(f"http://127.0.0.1:{port}/{path}", timeout=20).ok
+        held.free.set()
+    assert [reply.result().status_code for reply in replies].count(200) == admitted
+
+
+def test_a_diagnosis_stops_when_its_client_leaves(port, held):
+    connection = HTTPConnection("127.0.0.1", port, timeout=20)
+    connection.request("POST", "/api/match", LARGE)
+    assert held.started.wait(20)
+    connection.close()
+    assert held.ended.wait(20)

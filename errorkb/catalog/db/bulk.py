@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from django.db import connection, models
+from django.db import connection, models, transaction
+from django.db.backends.utils import CursorWrapper
 from django.db.models.expressions import RawSQL
 
 T = TypeVar("T")
@@ -24,6 +25,12 @@ def batched(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch
+
+
+def streamed(rows: models.QuerySet[Any, T]) -> Iterator[T]:
+    """In bounded memory. PostgreSQL's cursor needs a transaction, which on SQLite would lock."""
+    with nullcontext() if connection.vendor == "sqlite" else transaction.atomic():
+        yield from rows.iterator(chunk_size=BATCH)
 
 
 @contextmanager
@@ -76,23 +83,31 @@ def insert(
     defaults = {f.attname: f.get_db_prep_save(f.get_default(), connection) for f in fields}
     as_json = {f.attname for f in fields if isinstance(f, models.JSONField)}
     columns = ", ".join(connection.ops.quote_name(str(f.column)) for f in fields)
-    table = f"{connection.ops.quote_name(model._meta.db_table)} ({columns})"
+    name = connection.ops.quote_name(model._meta.db_table)
+    table = f"{name} ({columns})"
     head = f"INSERT INTO {table} VALUES "
     slots = f"({', '.join(['%s'] * len(fields))})"
     tail = " ON CONFLICT DO NOTHING" if skip_conflicts else ""
     values = [_values(defaults, row, as_json) for row in rows]
-    with connection.cursor() as cursor:
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             # FTS5 writes out a segment after each statement, so rows go in as few as possible.
             for batch in batched(values, _SQLITE_PARAMETERS // len(fields)):
                 sql = head + ", ".join([slots] * len(batch)) + tail
                 cursor.execute(sql, list(chain.from_iterable(batch)))
         elif skip_conflicts:
-            cursor.executemany(head + slots + tail, values)
+            # COPY cannot skip a row, so the rows pass through a table that can hold them all.
+            cursor.execute(f"CREATE TEMP TABLE incoming AS SELECT {columns} FROM {name} LIMIT 0")
+            _copy(cursor, "incoming", values)
+            cursor.execute(f"INSERT INTO {table} SELECT * FROM incoming{tail}; DROP TABLE incoming")
         else:
-            with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
-                for row in values:
-                    copy.write_row(row)
+            _copy(cursor, table, values)
+
+
+def _copy(cursor: CursorWrapper, table: str, rows: Iterable[Sequence[Any]]) -> None:
+    with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+        for row in rows:
+            copy.write_row(row)
 
 
 def listed(texts: Iterable[str]) -> RawSQL:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from errorkb.catalog.db import bulk
 from errorkb.catalog.models import Advice, Alias, Mute, Project, Release
 from errorkb.identity import timestamp
 from errorkb.vocabulary import Origin
@@ -48,15 +49,15 @@ def archive_lines() -> Iterator[Line]:
 def _release_lines(release: Release) -> Iterator[Line]:
     analyzed_at = timestamp(release.analyzed_at)
     yield {"type": "release", **_picked(release, RELEASE_FIELDS), "analyzed_at": analyzed_at}
-    sites = release.sites.select_related("record").order_by("record__uid", "line")
-    for site in sites.iterator(chunk_size=500):
+    sites = release.sites.select_related("record", "shared_excerpt").order_by("record__uid", "line")
+    for site in bulk.streamed(sites):
         record = _picked(site.record, _RECORD_FIELDS)
         yield {"type": "site", "record": record, **_picked(site, SITE_FIELDS)}
 
 
 def _knowledge_lines(project: Project) -> Iterator[Line]:
     written = Advice.objects.visible().filter(project=project).exclude(origin=Origin.BUNDLED)
-    for advice in written.order_by("template_key", "origin").iterator(chunk_size=500):
+    for advice in bulk.streamed(written.order_by("template_key", "origin")):
         yield {"type": "advice", **_picked(advice, ("origin", "parts", "content"))}
     for mute in Mute.objects.filter(project=project).order_by("template_key"):
         yield {"type": "mute", "template_key": mute.template_key}

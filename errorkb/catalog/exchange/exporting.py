@@ -57,11 +57,10 @@ def write_listings(folder: Path) -> ExportSummary:
 
     with _replacing(folder / "index.json") as index:
         index.write(_compact(header).removesuffix("}") + ',"errors":')
-        _write_array(index, tallied())
+        _write_array(index, map(_compact, tallied()))
         index.write("}")
     repos = [repo | {"errorCount": counts[repo["repo"]]} for repo in repos_json()]
-    with _replacing(folder / "repos.json") as listing:
-        _write_array(listing, repos)
+    write_array_of_lines(folder / "repos.json", map(_compact, repos))
     manifest = {
         **header,
         "counts": {"repos": len(repos), "errors": counts.total()},
@@ -74,19 +73,26 @@ def write_listings(folder: Path) -> ExportSummary:
 
 def write_repo(folder: Path, repo: str) -> None:
     browsable = ErrorRecord.objects.browsable().filter(project__repo=repo).order_by("uid")
-    records = (
-        record_json(view)
-        for keys in bulk.batched(list(browsable.values_list("pk", flat=True)))
-        for view in views_of(ErrorRecord.objects.filter(pk__in=keys).order_by("uid"))
-    )
-    with _replacing(folder / "repos" / f"{repo}.json") as file:
-        _write_array(file, records)
+    lines = record_lines(list(browsable.values_list("pk", flat=True)))
+    write_array_of_lines(folder / "repos" / f"{repo}.json", (line for _, line in lines))
 
 
-def _write_array(file: TextIO, items: Iterable[object]) -> None:
+def record_lines(keys: Iterable[int]) -> Iterator[tuple[int, str]]:
+    """The key and JSON of each of these records that is still visible."""
+    for batch in bulk.batched(keys):
+        for view in views_of(ErrorRecord.objects.filter(pk__in=batch).order_by("uid")):
+            yield view.record.pk, _compact(record_json(view))
+
+
+def write_array_of_lines(path: Path, lines: Iterable[str]) -> None:
+    with _replacing(path) as file:
+        _write_array(file, lines)
+
+
+def _write_array(file: TextIO, lines: Iterable[str]) -> None:
     file.write("[")
-    for position, item in enumerate(items):
-        file.write((",\n" if position else "") + _compact(item))
+    for position, line in enumerate(lines):
+        file.write((",\n" if position else "") + line)
     file.write("]")
 
 

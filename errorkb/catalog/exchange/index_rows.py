@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from errorkb.catalog.db import bulk
 from errorkb.catalog.models import Advice, ErrorRecord
 from errorkb.patterns import Template, to_regex
 from errorkb.vocabulary import Origin
@@ -36,7 +37,7 @@ def index_rows() -> Iterator[dict[str, Any]]:
     trusted_last = sorted(advice, key=lambda row: -Origin(row[0]).rank)
     tagged = {(project, key): (origin, tags) for origin, project, key, tags in trusted_last}
     records = ErrorRecord.objects.browsable().order_by("project_id", "slug").values(*_COLUMNS)
-    for record in records.iterator(chunk_size=2000):
+    for record in bulk.streamed(records):
         origin, tags = tagged.get((record["project_id"], record["template_key"]), (None, None))
         if imported := record["imported_site__imported_json"]:
             whole = json.loads(imported)

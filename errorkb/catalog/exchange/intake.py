@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db import transaction
 
-from errorkb.catalog.db import bulk
+from errorkb.catalog.db import bulk, space
 from errorkb.catalog.ingest.drafts import SiteDraft
 from errorkb.catalog.ingest.staging import Stage
 from errorkb.catalog.models import Project, Release, Site
@@ -73,6 +73,7 @@ class Intake:
         by_release: defaultdict[int, list[_Waiting]] = defaultdict(list)
         for waiting in self._news():
             by_release[id(waiting.release)].append(waiting)
+        space.require_room()
         with transaction.atomic():
             for group in by_release.values():
                 self._stage(group)

@@ -1,12 +1,13 @@
 """Turning drafts into rows. Callers hold a transaction."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 from typing import Any
 
 from errorkb.catalog.db import bulk
 from errorkb.catalog.ingest.drafts import RecordDraft, SiteDraft
-from errorkb.catalog.models import Alias, ErrorRecord, Project, Release, SearchWord, Site
+from errorkb.catalog.models import Alias, ErrorRecord, Excerpt, Project, Release, SearchWord, Site
 from errorkb.errors import InputError
 from errorkb.identity import slug_for
 
@@ -32,13 +33,33 @@ def insert_sites(release: Release, drafts: Sequence[SiteDraft]) -> Respellings:
             respellings[row["id"]] = draft.record_fields()
     keys |= _insert_records(release.project, [by_uid[uid] for uid in sorted(by_uid)])
     owned = {"release_id": release.pk}
-    bulk.insert(Site, [{**d.fields, **owned, "record_id": keys[d.record.uid]} for d in drafts])
+    sites = [{**d.fields, **owned, "record_id": keys[d.record.uid]} for d in drafts]
+    texts = [site.pop("excerpt", "") for site in sites]
+    shared = _shared_excerpts(texts) if release.kind == Release.Kind.SCANNED else {}
+    for site, text in zip(sites, texts, strict=True):
+        site |= {"shared_excerpt_id": shared[text]} if text in shared else {"excerpt": text}
+    bulk.insert(Site, sites)
     return respellings
 
 
 def learn_words(rows: Iterable[dict[str, Any]]) -> None:
     words = set(" ".join(row["words"] for row in rows).split())
     bulk.insert_missing(SearchWord, "word", sorted(words))
+
+
+def _shared_excerpts(texts: Iterable[str]) -> dict[str, int]:
+    """The key of each text's row, which is added if no release has had the text before."""
+    by_digest = {_digest(text): text for text in texts if text}
+    held = Excerpt.objects.filter(digest__in=list(by_digest)).values_list("digest", "pk")
+    keys = dict(held.all())
+    if new := [{"digest": d, "text": text} for d, text in by_digest.items() if d not in keys]:
+        bulk.insert(Excerpt, new)
+        keys = dict(held.all())
+    return {text: keys[digest] for digest, text in by_digest.items()}
+
+
+def _digest(text: str) -> int:
+    return int.from_bytes(hashlib.sha256(text.encode(errors="replace")).digest()[:8], signed=True)
 
 
 def _spelling(record: RecordDraft) -> tuple[object, ...]:

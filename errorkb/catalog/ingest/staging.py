@@ -11,7 +11,7 @@ from typing import Any
 from django.db import Error, connection, transaction
 
 from errorkb.catalog.advice.text import AdviceText
-from errorkb.catalog.db import bulk
+from errorkb.catalog.db import bulk, space
 from errorkb.catalog.db.locks import exclusively
 from errorkb.catalog.ingest import publishing, rows
 from errorkb.catalog.ingest.drafts import SiteDraft, advice_row
@@ -39,6 +39,7 @@ class Stage:
 
     def add_sites(self, release: Release, drafts: Iterable[SiteDraft]) -> None:
         for batch in bulk.batched(drafts):
+            space.require_room()
             with transaction.atomic(savepoint=False):
                 self._respellings |= rows.insert_sites(release, batch)
             self._sites += len(batch)
@@ -54,6 +55,7 @@ class Stage:
     def add_advice_rows(self, project: Project, pieces: Iterable[dict[str, Any]]) -> None:
         for batch in bulk.batched(pieces):
             staged = [row | {"project_id": project.pk, "staged": True} for row in batch]
+            space.require_room()
             with transaction.atomic(savepoint=False):
                 bulk.insert(Advice, staged, skip_conflicts=True)
                 rows.learn_words(staged)
@@ -98,14 +100,20 @@ class Stage:
 @contextmanager
 def staging() -> Iterator[Stage]:
     """Publishes on a clean exit. One stage is open at a time, across all processes."""
-    with exclusively("ingest"), bulk.room_to_write():
+    with exclusively("ingest") as confirm_lock, bulk.room_to_write():
         sweep()
-        stage = Stage()
+        stage, is_published = Stage(), False
         try:
             yield stage
             if not stage.is_empty:
+                confirm_lock()
+                space.require_room()
                 stage._publish()
+            is_published = True
         finally:
             # If the database is what failed, the next stage sweeps instead.
             with suppress(Error):
+                confirm_lock()
                 sweep()
+                if not is_published and space.is_scarce():
+                    space.shrink()

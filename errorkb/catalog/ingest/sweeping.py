@@ -5,8 +5,8 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from errorkb.catalog.db import bulk
-from errorkb.catalog.models import Advice, ErrorRecord, Release, Site
+from errorkb.catalog.db import bulk, space
+from errorkb.catalog.models import Advice, ErrorRecord, Excerpt, Release, Site
 
 
 def sweep() -> None:
@@ -20,6 +20,8 @@ def sweep() -> None:
     _delete_in_batches(Site.objects.filter(release__in=unpublished))
     has_sites = Exists(Site.objects.filter(record=OuterRef("pk")))
     _delete_in_batches(ErrorRecord.objects.filter(~has_sites, site__isnull=True))
+    is_shown = Exists(Site.objects.filter(shared_excerpt=OuterRef("pk")))
+    _delete_in_batches(Excerpt.objects.filter(~is_shown))
     # Last, since an unpublished release is what tells the next sweep that work is left.
     unpublished.delete()
 
@@ -27,6 +29,7 @@ def sweep() -> None:
 def _delete_in_batches(rows: QuerySet[Any]) -> None:
     table = rows.model._meta.db_table
     for keys in bulk.batched(list(rows.values_list("pk", flat=True))):
+        space.make_room()
         # Nothing refers to these rows, so Django's cascade would load them for no reason.
         with transaction.atomic(), connection.cursor() as cursor:
             placeholders = ", ".join(["%s"] * len(keys))

@@ -17,6 +17,7 @@ _FLUSH_SECONDS = 10
 
 _lock = threading.Lock()
 _buffer: Counter[str] = Counter()
+_flusher: threading.Thread | None = None
 
 
 def note(uids: Iterable[str]) -> None:
@@ -41,9 +42,13 @@ def flush() -> None:
         connection.close()
 
 
-def start_flushing() -> None:
-    """For a long-running server."""
-    threading.Thread(target=_flush_for_ever, name="hits", daemon=True).start()
+def keep_flushing(**_: object) -> None:
+    """For a server, which calls it with each request, since a forked process has no threads."""
+    global _flusher
+    with _lock:
+        if not (_flusher and _flusher.is_alive()):
+            _flusher = threading.Thread(target=_flush_for_ever, name="hits", daemon=True)
+            _flusher.start()
 
 
 def _flush_for_ever() -> None:

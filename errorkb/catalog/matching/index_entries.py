@@ -9,6 +9,7 @@ from typing import Any
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
+from errorkb.catalog.db import bulk
 from errorkb.catalog.models import Advice, Mute, Site
 from errorkb.matcher import Entry, Place
 from errorkb.patterns import Template
@@ -38,11 +39,10 @@ def entries(*, edited_after: int | None = None) -> Iterator[Entry]:
     opinions = _opinions(advice)
     muted = set(Mute.objects.values_list("project_id", "template_key"))
     # One query, so that a release published meanwhile is seen whole or not at all.
-    rows = (
+    rows = bulk.streamed(
         sites.annotate(raw_parts=Cast("record__parts", TextField()))
         .order_by("record_id")
         .values_list(*_RECORD, *_PLACE)
-        .iterator(chunk_size=5000)
     )
     for record, group in groupby(rows, key=itemgetter(slice(len(_RECORD)))):
         uid, project, repo, key, has_message, regex, code, parts = record

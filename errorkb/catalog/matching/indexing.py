@@ -7,6 +7,7 @@ a small second index, so that a save is matchable at once.
 import logging
 import threading
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +17,8 @@ from filelock import FileLock
 
 from errorkb.catalog.matching.index_entries import entries
 from errorkb.catalog.models import CatalogState, ErrorRecord, Release
-from errorkb.matcher import Index, IndexFileError, Matcher, write_index
+from errorkb.logs import LogInput
+from errorkb.matcher import Index, IndexFileError, Matcher, Options, write_index
 
 logger = logging.getLogger(__name__)
 
@@ -45,6 +47,7 @@ class _Keeper:
         self._lock = threading.Lock()
         self._current: Current | None = None
         self._builder: threading.Thread | None = None
+        self._built: _Main | None = None
 
     def current(self, state: CatalogState) -> Current:
         with self._lock:
@@ -58,25 +61,37 @@ class _Keeper:
         with self._lock:
             if self._current:
                 self._current.main.path.unlink(missing_ok=True)
-            self._current = None
+            self._current = self._built = None
 
     def _main(self, state: CatalogState) -> _Main:
         path = _path(state)
         earlier = self._current.main if self._current else None
+        if earlier and earlier.index.is_cut_short:
+            earlier = self._built = None
         if earlier and earlier.path == path:
             return earlier
         # Another thread would not see this transaction's rows.
         if earlier and not path.exists() and not connection.in_atomic_block:
             self._build_in_background()
+            if self._built and self._built.path == path:
+                return self._built
             if not path.exists():
                 return earlier
         return _open(state)
 
     def _build_in_background(self) -> None:
         if not (self._builder and self._builder.is_alive()):
-            self._builder = threading.Thread(target=_build_and_disconnect, daemon=True)
+            self._builder = threading.Thread(target=self._build_and_disconnect, daemon=True)
             self._builder.start()
             self._builder.join(_PATIENCE_SECONDS)
+
+    def _build_and_disconnect(self) -> None:
+        try:
+            self._built = _open(CatalogState.current())
+        except Exception:
+            logger.exception("Could not build the match index; the previous one stays in use")
+        finally:
+            connection.close()
 
 
 _keeper = _Keeper()
@@ -89,12 +104,24 @@ def build_index() -> None:
     _open(CatalogState.current())
 
 
+def load() -> None:
+    """Readies this process's matcher, so that processes forked from it share its memory."""
+    current(CatalogState.current()).matcher.diagnose([LogInput.of("ERROR starting")], Options())
+
+
 def _open(state: CatalogState) -> _Main:
     path = _path(state)
-    try:
+    with suppress(IndexFileError):
         return _Main(Index.open(path), path, state.indexed_edits)
-    except IndexFileError:
+    try:
         path.parent.mkdir(exist_ok=True)
+        return _build_once()
+    except OSError as error:
+        logger.warning("The match index cannot be saved, so it is built in memory: %s", error)
+        return _Main(Index.build(entries()), path, state.indexed_edits)
+
+
+def _build_once() -> _Main:
     with FileLock(settings.ERRORKB_HOME / "index.lock"):
         # The catalog may have moved on, and another process built its index, while this waited.
         state = CatalogState.current()
@@ -113,15 +140,6 @@ def _rebuild(path: Path) -> Index:
             logger.debug("%s is still mapped by another process", outdated)
     write_index(entries(), path)
     return Index.open(path)
-
-
-def _build_and_disconnect() -> None:
-    try:
-        build_index()
-    except Exception:
-        logger.exception("Could not build the match index; the previous one stays in use")
-    finally:
-        connection.close()
 
 
 def _with_edits(main: _Main, state: CatalogState) -> Current:

@@ -1,7 +1,7 @@
 from errorkb.catalog.models.advice import Advice, AdviceRevision, Mute
 from errorkb.catalog.models.jobs import ScanJob
 from errorkb.catalog.models.projects import Project, Release
-from errorkb.catalog.models.records import Alias, ErrorRecord, SearchWord, Site
+from errorkb.catalog.models.records import Alias, ErrorRecord, Excerpt, SearchWord, Site
 from errorkb.catalog.models.state import CatalogState
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "Alias",
     "CatalogState",
     "ErrorRecord",
+    "Excerpt",
     "Mute",
     "Project",
     "Release",

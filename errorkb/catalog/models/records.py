@@ -1,8 +1,9 @@
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.query_utils import DeferredAttribute
 
 from errorkb.catalog.models.choices import choices_of
 from errorkb.catalog.models.projects import Project, Release
@@ -74,6 +75,40 @@ class ErrorRecord(models.Model):
         return Template.from_json(self.parts)
 
 
+class Excerpt(models.Model):
+    """Lines of source. They are stored once, however many releases have them."""
+
+    digest = models.BigIntegerField(unique=True)
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class _OwnOrShared(DeferredAttribute):
+    def __get__(self, site: Any, cls: Any = None) -> Any:
+        own = super().__get__(site, cls)
+        return own or (site.shared_excerpt.text if site.shared_excerpt else "")
+
+    def __set__(self, site: Any, text: str) -> None:
+        site.__dict__[self.field.attname] = text
+
+
+class ExcerptField(models.TextField):
+    """Reads as the site's own text, or else as its shared excerpt's.
+
+    The column is empty for a scanned site, so read it from instances and not with `values()`,
+    and use `select_related("shared_excerpt")` for many.
+    """
+
+    descriptor_class = _OwnOrShared
+
+    def deconstruct(self) -> Any:
+        """To migrations it is the plain column that it always was."""
+        name, _, *arguments = super().deconstruct()
+        return name, "django.db.models.TextField", *arguments
+
+
 class Site(models.Model):
     """A record at a line in a release."""
 
@@ -93,11 +128,14 @@ class Site(models.Model):
     wraps = models.BooleanField(default=False)
     digest = models.CharField(max_length=64, blank=True, help_text="Of a bundled entry.")
     excerpt_start = models.PositiveIntegerField(default=0)
+    shared_excerpt = models.ForeignKey(
+        Excerpt, models.DO_NOTHING, null=True, related_name="+", editable=False
+    )
     # Long columns come last: SQLite reads a row only as far as it must.
     no_check_reason = models.TextField(blank=True)
     stored_check = models.JSONField(null=True, blank=True)
     docstring = models.TextField(blank=True)
-    excerpt = models.TextField(blank=True)
+    excerpt = ExcerptField(blank=True)
     # Text, since jsonb would reorder keys and refuse NUL, and it must come back unchanged.
     imported_json = models.TextField(blank=True)
 

@@ -1,11 +1,11 @@
-"""Keeping a scan worker alive beside the web server."""
+"""Keeps a scan worker alive beside the web server."""
 
 import logging
+import os
 import subprocess
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from contextlib import suppress
 
 logger = logging.getLogger(__name__)
 
@@ -13,25 +13,27 @@ _RESTART_SECONDS = 2.0
 _STOP_SECONDS = 5.0
 
 
-@contextmanager
-def supervised_worker() -> Iterator[None]:
+class ScanWorker:
     """A process of its own, so that a scan neither holds up pages nor takes the site down."""
-    stop = threading.Event()
-    supervisor = threading.Thread(target=_supervise, args=[stop], daemon=True)
-    supervisor.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        supervisor.join(_STOP_SECONDS)
 
+    def __init__(self) -> None:
+        self._parent = os.getpid()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._next_start = 0.0
 
-def _supervise(stop: threading.Event) -> None:
-    command = [sys.executable, "-m", "errorkb", "worker", "--until-input-ends"]
-    while not stop.is_set():
-        # The pipe closes however this process ends, so no worker is left behind.
-        with subprocess.Popen(command, stdin=subprocess.PIPE) as worker:
-            while worker.poll() is None and not stop.wait(0.2):
-                pass
-        if not stop.wait(_RESTART_SECONDS):
-            logger.warning("The scan worker ended with status %s; restarting it", worker.returncode)
+    def keep_alive(self) -> None:
+        if time.monotonic() < self._next_start or (self._process and self._process.poll() is None):
+            return
+        if self._process:
+            logger.warning("The scan worker has ended; restarting it")
+            self.stop()
+        command = [sys.executable, "-m", "errorkb", "worker", "--until-input-ends"]
+        # The pipe closes however the server ends, so no worker is left behind.
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE)
+        self._next_start = time.monotonic() + _RESTART_SECONDS
+
+    def stop(self) -> None:
+        """Does nothing in a forked web process, which also passes here as it exits."""
+        if self._process and os.getpid() == self._parent:
+            with suppress(subprocess.TimeoutExpired):
+                self._process.communicate(timeout=_STOP_SECONDS)

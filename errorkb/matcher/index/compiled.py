@@ -24,6 +24,7 @@ class Index:
     """Entries are grouped by wording, and wordings are numbered."""
 
     def __init__(self, data: Buffer) -> None:
+        self._data = data
         self._sections = Sections(data)
         self._tables: dict[str, Table] = {}
 
@@ -40,6 +41,11 @@ class Index:
         file = io.BytesIO()
         write_sections(entries, file)
         return cls(file.getvalue())
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Reading past the end of a mapped file that has since shrunk would kill the process."""
+        return isinstance(self._data, mmap.mmap) and self._data.size() < len(self._data)
 
     def __len__(self) -> int:
         return len(self._sections.read("entries offsets")) // 8 - 1

@@ -1,21 +1,28 @@
 import argparse
+import os
 import signal
+import socket
+import sys
 import threading
-from contextlib import nullcontext
+from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
+from django.urls import reverse
 
 from errorkb import environment
 from errorkb.access.clients import is_loopback
 from errorkb.catalog import jobs
 from errorkb.catalog.matching import hits, indexing
-from errorkb.cli.base import CatalogCommand
-from errorkb.cli.serving.server import listen
-from errorkb.cli.serving.supervisor import supervised_worker
+from errorkb.cli.base import CatalogCommand, whole_number
+from errorkb.cli.serving.listening import listen
+from errorkb.cli.serving.server import WebProcess
+from errorkb.cli.serving.supervisor import ScanWorker
 from errorkb.errors import InputError
 
 _QUIET_SECONDS = 0.5
+# Each process holds up to ten database connections, and PostgreSQL allows 100 by default.
+_MOST_PROCESSES = 8
 _EVERY_ADDRESS = ("0.0.0.0", "::", "*", "")
 
 
@@ -25,6 +32,12 @@ class Command(CatalogCommand):
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
         parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+        parser.add_argument(
+            "--processes",
+            type=whole_number,
+            metavar="N",
+            help=f"web processes (default: one for each core, up to {_MOST_PROCESSES})",
+        )
         parser.add_argument("--no-starter", action="store_true", help="skip the starter list")
         parser.add_argument(
             "--no-worker", action="store_true", help="leave scans to `errorkb worker` processes"
@@ -35,8 +48,11 @@ class Command(CatalogCommand):
         # Importing it starts the application.
         from errorkb.wsgi import application
 
-        server, port = listen(application, host, port)
+        sockets = listen(host, port)
+        port = sockets[0].getsockname()[1]
         self._load_index()
+        # Importing the views now lets all processes share them, and spares each first visitor.
+        reverse("web:home")
         self.stdout.write(f"errorkb is serving at {_adopt_address(host, port)}")
         if settings.ERRORKB_ACCESS != "local":
             names = ", ".join(settings.ALLOWED_HOSTS)
@@ -44,10 +60,12 @@ class Command(CatalogCommand):
         if not options["no_starter"] and (queued := jobs.enqueue_starter_list()):
             self.stdout.write(f"Scanning in the background: {', '.join(map(str, queued))}")
         self.stdout.flush()
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with nullcontext() if options["no_worker"] else supervised_worker():
-            server.run()
-        hits.flush()
+        worker = ScanWorker()
+        tend = (lambda: None) if options["no_worker"] else worker.keep_alive
+        try:
+            _serve(application, sockets, options["processes"] or _default_processes(), tend)
+        finally:
+            worker.stop()
 
     def _load_index(self) -> None:
         """Before the site is announced, so that its first visitor does not wait."""
@@ -56,9 +74,33 @@ class Command(CatalogCommand):
         )
         notice.start()
         try:
-            indexing.build_index()
+            indexing.load()
         finally:
             notice.cancel()
+            notice.join()
+
+
+def _serve(
+    application: Any, sockets: list[socket.socket], processes: int, tend: Callable[[], None]
+) -> None:
+    if sys.platform == "win32":
+        # Windows cannot fork, so this process serves alone.
+        def is_wanted() -> bool:
+            tend()
+            return True
+
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        WebProcess(application, sockets).serve_while(is_wanted)
+        hits.flush()
+    else:
+        from errorkb.cli.serving.processes import serve_in_processes
+
+        serve_in_processes(application, sockets, processes, tend)
+
+
+def _default_processes() -> int:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return min(cores or 1, _MOST_PROCESSES)
 
 
 def _refuse_unsafe_setup(host: str) -> None:

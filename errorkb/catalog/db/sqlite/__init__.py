@@ -1,0 +1,1 @@
+"""Django's SQLite backend, which can also read where it cannot write."""
