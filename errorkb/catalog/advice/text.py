@@ -1,11 +1,12 @@
 """The content of a piece of advice, whoever wrote it."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Self
 
 from errorkb.catalog.exchange.readers.fields import Fields
+from errorkb.proofs.notation import failing_version, fixed_version
 from errorkb.vocabulary import Nature, Retry
 
 STRATEGIES = ("try-catch", "type-guard", "validation", "retry", "fallback")
@@ -14,6 +15,60 @@ RETRIES = tuple(map(str, Retry))
 _CHOICES = {"strategy": STRATEGIES, "retry": RETRIES, "nature": tuple(Nature)}
 _PROSE = ("meaning", "triggers", "situations")
 _PROSE_LISTS = ("solutions", "prevention", "look_next")
+# Only bundled advice has these, so they are never read from an import or saved with an edit.
+_BUNDLED_ONLY = ("proof", "variants")
+
+
+@dataclass(frozen=True, slots=True)
+class Proof:
+    """A program that really failed with the error, and passed with the first solution applied."""
+
+    # Both versions in one, with the fix's lines marked `- ` and `+ `.
+    text: str
+    # The files and commands that both versions start from.
+    setup: str
+    # What it ran on: "Django 5.2.7".
+    releases: Sequence[str]
+
+    @property
+    def fails(self) -> str:
+        return failing_version(self.text)
+
+    @property
+    def passes(self) -> str:
+        return fixed_version(self.text)
+
+    @property
+    def claim(self) -> str:
+        return f"Reproduced and fixed on {' and '.join(self.releases)}"
+
+
+@dataclass(frozen=True, slots=True)
+class AdviceVariant:
+    """Advice that replaces the general one for a log that fits all its conditions."""
+
+    title: str
+    # One of these must be part of a frame's path, unless there are none.
+    frames: Sequence[str]
+    # Hole names, each with a regex that must be found in the log's value for it.
+    values: Mapping[str, str]
+    text: "AdviceText"
+
+    def fits(self, paths: Sequence[str], values: Mapping[str, str]) -> bool:
+        portable = [path.replace("\\", "/") for path in paths]
+        if self.frames and not any(part in path for part in self.frames for path in portable):
+            return False
+        return all(
+            name in values and re.search(regex, values[name]) for name, regex in self.values.items()
+        )
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        return cls(**{**stored, "text": AdviceText.from_json(stored["text"])})
+
+    def to_json(self) -> dict[str, Any]:
+        conditions = {"frames": list(self.frames), "values": dict(self.values)}
+        return {"title": self.title, **conditions, "text": self.text.to_json()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +98,18 @@ class AdviceText:
     model: str = ""
     # The message that it was written for, where that is another wording of this one.
     written_for: str = ""
+    # Set only where a run of the proof is on record.
+    proof: Proof | None = None
+    # The first that fits a log is shown in place of this text.
+    variants: tuple[AdviceVariant, ...] = ()
 
     @classmethod
     def read(cls, given: Fields) -> Self:
         """From untrusted data, whose faults are named by field."""
         values: dict[str, Any] = {}
         for each in fields(cls):
+            if each.name in _BUNDLED_ONLY:
+                continue
             if each.name in _CHOICES:
                 values[each.name] = given.choice(each.name, _CHOICES[each.name], default="")
             elif each.default == ():
@@ -66,14 +127,26 @@ class AdviceText:
             name: tuple(value) if isinstance(value, list) else value
             for name, value in stored.items()
         }
+        if "proof" in stored:
+            values["proof"] = Proof(**stored["proof"])
+        values["variants"] = tuple(map(AdviceVariant.from_json, stored.get("variants", ())))
         return cls(**values)
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        stored = {
             name: list(value) if isinstance(value, tuple) else value
             for name in self.__slots__
             if (value := getattr(self, name))
         }
+        if self.proof:
+            stored["proof"] = asdict(self.proof)
+        if self.variants:
+            stored["variants"] = [variant.to_json() for variant in self.variants]
+        return stored
+
+    def adopted(self) -> Self:
+        """As it is saved under another origin, for which our proofs and variants do not speak."""
+        return replace(self, proof=None, variants=())
 
     def quoting(self, values: Mapping[str, str]) -> Self:
         """With each `{name}` replaced by its value, in one pass so that values stay text."""
@@ -86,4 +159,5 @@ class AdviceText:
 
         filled: dict[str, Any] = {name: fill(getattr(self, name)) for name in _PROSE}
         filled |= {name: tuple(map(fill, getattr(self, name))) for name in _PROSE_LISTS}
-        return replace(self, **filled)
+        variants = [replace(each, text=each.text.quoting(values)) for each in self.variants]
+        return replace(self, **filled, variants=tuple(variants))

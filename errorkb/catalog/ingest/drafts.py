@@ -89,6 +89,6 @@ def advice_row(template: Template, origin: Origin, text: AdviceText) -> dict[str
         "nature": text.nature,
         "family": text.family,
         "parts": template.to_json(),
-        "content": text.to_json(),
+        "content": (text if origin == Origin.BUNDLED else text.adopted()).to_json(),
         "words": " ".join(words[-_MOST_WORDS:]),
     }

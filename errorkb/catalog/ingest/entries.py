@@ -1,28 +1,38 @@
-"""Reading the bundled advice files. docs/records.md describes their format."""
+"""Reading the bundled advice files. docs/advice.md describes their format."""
 
 import hashlib
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass, fields
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 import yaml
 
-from errorkb.catalog.advice.text import AdviceText
+from errorkb.catalog.advice.text import AdviceText, AdviceVariant
 from errorkb.catalog.exchange.readers.fields import FieldError, Fields
+from errorkb.catalog.ingest.proofs import ProofCase, cases_of, recorded_proof
 from errorkb.patterns import Template, TemplateSyntaxError, parse
+from errorkb.proofs.ledger import read_ledger
 from errorkb.scanner.sources.names import checked_repo
 from errorkb.vocabulary import ErrorType, Severity
 
 _REQUIRED = ("meaning", "triggers", "situations", "solutions", "prevention")
-_FILE_KEYS = ("repo", "package", "language", "description", "entries")
+_FILE_KEYS = ("repo", "package", "language", "description", "runs_on", "entries")
 _ENTRY_KEYS = {
     *(field.name for field in fields(AdviceText)),
     *("message", "file", "line", "release", "function", "language", "class", "code"),
     *("http_status", "type", "severity", "has_message", "wordings", "sample", "near_miss"),
+    "runs_on",
 }
+_VARIANT_KEYS = (
+    *("title", "frames", "values", "meaning", "triggers", "situations", "solutions"),
+    *("example_fix", "prevention", "look_next", "sources", "proof", "runs_on"),
+)
 # These are true of one wording, so another does not inherit them.
 _OWN_KEYS = ("wordings", "sample", "near_miss", "line")
+# These back the entry's own solutions, so they do not pass to a wording or variant that has others.
+_SOLUTION_KEYS = ("proof", "variants", "example_fix")
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -44,6 +54,8 @@ class BundledEntry:
     path: str
     sample: str
     near_miss: str
+    # Its own proof and its variants', whether or not they have been run.
+    proof_cases: tuple[ProofCase, ...]
 
     @property
     def entry(self) -> str:
@@ -52,6 +64,7 @@ class BundledEntry:
 
 
 def read_entries(folder: Path) -> Iterator[BundledEntry]:
+    ledger = read_ledger()
     for path in sorted(folder.rglob("*.yaml")):
         name = path.relative_to(folder).as_posix()
         try:
@@ -60,19 +73,35 @@ def read_entries(folder: Path) -> Iterator[BundledEntry]:
             raise FieldError(f"{name}: {error}") from error
         header.only(_FILE_KEYS)
         for number, data in enumerate(header.items("entries"), start=1):
-            for wording in _wordings(Fields(data, f"{name}, entry {number}")):
-                yield _entry(header, wording)
+            own = Fields(data, f"{name}, entry {number}")
+            entry = Fields({"runs_on": header.items("runs_on")} | own.data, own.place)
+            yield _entry(header, entry, entry, ledger)
+            for wording in _parts(entry, "wordings", "wording"):
+                # A proof that a wording only inherits remains the entry's, and is run once.
+                author = _laid_over(entry, wording) if _has_own_advice(wording) else entry
+                yield _entry(header, _laid_over(entry, wording), author, ledger)
 
 
-def _wordings(entry: Fields) -> Iterator[Fields]:
-    yield entry
-    shared = {key: value for key, value in entry.data.items() if key not in _OWN_KEYS}
-    for number, data in enumerate(entry.items("wordings"), start=1):
-        place = f"{entry.place}, wording {number}"
-        yield Fields(shared | Fields(data, place).data, place)
+def _parts(entry: Fields, key: str, noun: str) -> list[Fields]:
+    numbered = enumerate(entry.items(key), start=1)
+    return [Fields(data, f"{entry.place}, {noun} {number}") for number, data in numbered]
 
 
-def _entry(header: Fields, given: Fields) -> BundledEntry:
+def _has_own_advice(part: Fields) -> bool:
+    return bool(part.data.keys() & {"solutions", "proof", "variants"})
+
+
+def _laid_over(entry: Fields, part: Fields) -> Fields:
+    """A wording's or variant's fields, with those that it inherits."""
+    withheld = _OWN_KEYS + (_SOLUTION_KEYS if "solutions" in part.data else ())
+    shared = {key: value for key, value in entry.data.items() if key not in withheld}
+    return Fields(shared | part.data, part.place)
+
+
+def _entry(
+    header: Fields, given: Fields, author: Fields, ledger: Mapping[str, str]
+) -> BundledEntry:
+    """`author` is the entry or wording that declares the proof and variants of `given`."""
     given.only(_ENTRY_KEYS)
     text = AdviceText.read(given)
     for name in _REQUIRED:
@@ -82,6 +111,12 @@ def _entry(header: Fields, given: Fields) -> BundledEntry:
         template = parse(given.text("message"))
     except TemplateSyntaxError as error:
         given.fail("message", str(error))
+    cases = cases_of(author)
+    text = replace(text, proof=recorded_proof(cases, ledger))
+    for part in _parts(author, "variants", "variant"):
+        variant, its_cases = _variant(author, part, ledger)
+        text = replace(text, variants=(*text.variants, variant))
+        cases += its_cases
     return BundledEntry(
         place=given.place,
         repo=checked_repo(header.text("repo")),
@@ -96,7 +131,28 @@ def _entry(header: Fields, given: Fields) -> BundledEntry:
         path=given.text("file"),
         sample=given.text("sample"),
         near_miss=given.text("near_miss", default=""),
+        proof_cases=cases,
     )
+
+
+def _variant(
+    entry: Fields, part: Fields, ledger: Mapping[str, str]
+) -> tuple[AdviceVariant, tuple[ProofCase, ...]]:
+    part.only(_VARIANT_KEYS)
+    title, frames, values = part.text("title"), part.texts("frames"), part.mapping("values")
+    if not part.texts("solutions"):
+        part.fail("solutions", "is missing")
+    if not frames and not values:
+        part.fail("frames", "is missing, and so is `values`; a variant needs a condition")
+    for regex in values.values():
+        try:
+            re.compile(regex)
+        except re.error as error:
+            part.fail("values", f"{regex!r} is no regex: {error}")
+    given = _laid_over(entry, part)
+    cases = cases_of(given, title)
+    text = replace(AdviceText.read(given), proof=recorded_proof(cases, ledger))
+    return AdviceVariant(title, frames, values, text), cases
 
 
 def _site(given: Fields) -> dict[str, object]:
