@@ -58,6 +58,17 @@ class RecordPlace(ReplyPart, frozen=True, kw_only=True):
     url: Annotated[str, NOT_FROM_LOG]
 
 
+class ShownProof(ReplyPart, frozen=True, kw_only=True):
+    """A program that really failed with this error, and passed with the first solution applied."""
+
+    claim: Annotated[str, NOT_FROM_LOG]
+    releases: Annotated[tuple[str, ...], NOT_FROM_LOG]
+    fails: Annotated[str, NOT_FROM_LOG]
+    passes: Annotated[str, NOT_FROM_LOG]
+    # The files and commands that both versions start from.
+    setup: Annotated[str, NOT_FROM_LOG] = ""
+
+
 class FoundRecord(RecordPlace, frozen=True, kw_only=True):
     """The record that matched, with the log's values quoted in its advice."""
 
@@ -71,6 +82,10 @@ class FoundRecord(RecordPlace, frozen=True, kw_only=True):
     source_url: Annotated[str | None, NOT_FROM_LOG] = None
     source_code: Annotated[str | None, NOT_FROM_LOG] = None
     source_code_start: int | None = None
+    # Null where the advice is unproven.
+    proof: ShownProof | None = None
+    # The title of the advice's variant that fits this log.
+    variant: Annotated[str | None, NOT_FROM_LOG] = None
 
 
 class SuggestedValue(ReplyPart, frozen=True, kw_only=True):

@@ -23,6 +23,7 @@ from errorkb.catalog.models import CatalogState
 from errorkb.catalog.records import NoSuchSiteError, NotFoundError, RecordView, get_record, views_of
 from errorkb.catalog.search import Filters, browse, search
 from errorkb.catalog.serializers.public import record_json, repos_json
+from errorkb.catalog.serializers.reply import shown_proof
 from errorkb.errors import InputError
 from errorkb.team import changes
 
@@ -44,11 +45,13 @@ def _versioned(**body: Any) -> Response:
 
 
 def record_reply(request: Request, view: RecordView, status: int = 200) -> Response:
+    proof = shown_proof(view.text)
     response = _versioned(
         record=record_json(view, base_url(request)),
         url=view.url(base_url(request)),
         adviceOrigin=view.origin.value,
         adviceVersion=changes.version_of(view),
+        proof=proof.as_json() if proof else None,
         sites=[
             {"site": site.key, "release": site.release.version or None, "line": site.line}
             for site in view.sites()

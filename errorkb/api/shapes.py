@@ -8,7 +8,7 @@ import msgspec
 
 from errorkb.catalog.advice.text import STRATEGIES
 from errorkb.catalog.models import ScanJob
-from errorkb.reply import Reply, SuggestedValue
+from errorkb.reply import Reply, ShownProof, SuggestedValue
 from errorkb.vocabulary import ErrorType, MatchType, Origin, Severity
 
 Shape = dict[str, Any]
@@ -121,6 +121,7 @@ RECORD_REPLY = named(
         url=TEXT,
         adviceOrigin=one_of(Origin),
         adviceVersion=WHOLE,
+        proof={"anyOf": [shape_of(ShownProof), {"type": "null"}]},
         sites=many(fields(site=TEXT, release=maybe(TEXT), line=WHOLE)),
     ),
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from errorkb.catalog.advice.text import AdviceText
+from errorkb.catalog.advice.text import AdviceText, AdviceVariant
 from errorkb.catalog.matching import hits, indexing
 from errorkb.catalog.mentions import Mention, mentions_by_id
 from errorkb.catalog.models import CatalogState, Project, Release
@@ -38,8 +38,18 @@ class Answer:
 
     @cached_property
     def advice(self) -> AdviceText | None:
-        values = {value.name: value.value for value in self.finding.values}
-        return self.view.advice(values) if self.view else None
+        if self.variant:
+            return self.variant.text
+        return self.view.advice(self._values) if self.view else None
+
+    @cached_property
+    def variant(self) -> AdviceVariant | None:
+        paths = [frame.path for frame in self.finding.frames]
+        return self.view.variant_for(self._values, paths) if self.view else None
+
+    @property
+    def _values(self) -> dict[str, str]:
+        return {value.name: value.value for value in self.finding.values}
 
     @cached_property
     def verdict(self) -> Verdict | None:

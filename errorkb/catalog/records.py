@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 
 from errorkb.catalog.advice import derived
-from errorkb.catalog.advice.text import AdviceText
+from errorkb.catalog.advice.text import AdviceText, AdviceVariant
 from errorkb.catalog.db import bulk
 from errorkb.catalog.models import Advice, Alias, ErrorRecord, Release, Site
 from errorkb.catalog.serializers import schema2
@@ -84,14 +84,24 @@ class RecordView:
         """The advice to show, quoting a log's values, given by this record's hole names."""
         if self.origin == Origin.IMPORTED:
             return self.text
-        holes = self.record.template.holes
-        quotes = {}
-        for theirs, ours in zip(
-            self.written.template.holes if self.written else holes, holes, strict=False
-        ):
-            value = (values or {}).get(ours.name)
-            quotes[theirs.name] = shorten(value, _LONGEST_QUOTE) if value else f"<{theirs.name}>"
+        quotes = {
+            name: shorten(value, _LONGEST_QUOTE) if value else f"<{name}>"
+            for name, value in self._by_advice_names(values or {}).items()
+        }
         return self.text.quoting(quotes)
+
+    def variant_for(self, values: Mapping[str, str], paths: Sequence[str]) -> AdviceVariant | None:
+        """The first variant of the advice that fits a log's values and its frames' paths."""
+        renamed = self._by_advice_names(values)
+        variants = self.advice(values).variants if self.origin == Origin.BUNDLED else ()
+        return next((each for each in variants if each.fits(paths, renamed)), None)
+
+    def _by_advice_names(self, values: Mapping[str, str]) -> dict[str, str]:
+        """Advice may have been written for a release that names the holes otherwise."""
+        ours = self.record.template.holes
+        theirs = self.written.template.holes if self.written else ours
+        pairs = zip(theirs, ours, strict=False)
+        return {hole.name: values.get(own.name, "") for hole, own in pairs}
 
     @property
     def policy(self) -> Policy:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from errorkb.logs.events import Frame
 from errorkb.vocabulary import MatchType as MatchType
 from errorkb.vocabulary import Role as Role
 from errorkb.vocabulary import Severity
@@ -76,6 +77,8 @@ class Finding:
     first_seen: str = ""
     last_seen: str = ""
     user_frame: Location | None = None
+    # Its stack trace, the innermost last.
+    frames: tuple[Frame, ...] = ()
     # The first twenty.
     variants: tuple[Variant, ...] = ()
     # The tool that reported it, such as "pytest", and the report in the tool's own words.

@@ -42,7 +42,8 @@ class Tools:
         values in its message, the library source that raised it, ordered solutions, and `check`:
         that line's condition re-run on those values. Try `fixes` first: they were worked out for
         this log, best first. `record` is null for an error that the catalog does not know, and
-        matchType `fuzzy` is only a hint.
+        matchType `fuzzy` is only a hint. `record.proof` is a real run in which the first solution
+        cured this error; where it is null, the advice is unproven.
         """
         limit_bytes = settings.ERRORKB_MAX_LOG_BYTES
         reply = build_reply(diagnose(log, repo=repo, limit=limit, max_bytes=limit_bytes))

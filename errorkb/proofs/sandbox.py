@@ -21,8 +21,8 @@ _ISOLATED = (
     *("unshare", "--map-root-user", "--net", "--pid", "--kill-child", "--mount-proc", "sh", "-c"),
     'ip link set lo up && exec unshare --map-user=65534 --map-group=65534 bash -ec "$0"',
 )
-# openjdk version "17.0.15" 2025-04-15
-_VERSION = re.compile(r"\d+(?:\.\d+)*")
+# openjdk version "17.0.15" 2025-04-15; the 0 of a colour code such as ESC[0m is not a version.
+_VERSION = re.compile(r"(?<![\[\d])\d+(?:\.\d+)*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +81,9 @@ class Sandbox:
             for path, text in files.items():
                 (folder / path).parent.mkdir(parents=True, exist_ok=True)
                 (folder / path).write_text(text, encoding="utf-8")
-            exports = [f'export {key}="{text}"' for key, text in self._environment.variables.items()]
+            exports = [
+                f'export {key}="{text}"' for key, text in self._environment.variables.items()
+            ]
             # Without `exit`, the last command would replace the shell as process 1, which ignores
             # signals, and nothing would report a crash.
             script = "\n".join([*exports, *commands, "exit"])

@@ -64,6 +64,7 @@ def _full_rows(shown: FindingPresenter, record: FoundRecord) -> list[Row]:
         ("Differs", listed(shown.changes)),
         ("Check", prose(*verdict, *(check.requirements if check else ()))),
         ("Fix", action_items(shown.actions)),
+        ("Proof", prose(shown.unproven)),
         ("Example", code_block(record.example_fix)),
         ("Look next", listed(record.look_next)),
         ("Retry", prose(shown.retry)),

@@ -4,6 +4,7 @@ import json
 import shlex
 from collections.abc import Mapping
 
+from errorkb.catalog.advice.text import AdviceText, AdviceVariant
 from errorkb.catalog.mentions import Mention
 from errorkb.catalog.records import NotFoundError, RecordView
 from errorkb.catalog.serializers.public import record_json
@@ -22,7 +23,7 @@ from errorkb.report.cards import (
     quoted,
     rows,
 )
-from errorkb.report.presenter import ORIGINS, RETRY, source_place
+from errorkb.report.presenter import ORIGINS, RETRY, UNPROVEN, source_place
 
 
 def check_of(view: RecordView) -> Runnable:
@@ -43,6 +44,8 @@ def describe_record(view: RecordView) -> Document:
         ("Triggers", prose(record["triggerScenarios"])),
         ("Seen when", prose(record["commonSituations"])),
         ("Fix", listed(advice.solutions, ordered=True)),
+        ("Proof", _proof_items(advice)),
+        ("Cases", [item for variant in advice.variants for item in _variant_items(variant)]),
         ("Example", code_block(advice.example_fix)),
         ("Look next", listed(advice.look_next)),
         ("Retry", prose(RETRY.get(advice.retry))),
@@ -58,6 +61,21 @@ def describe_record(view: RecordView) -> Document:
     tone = site.severity if site.severity in ("warning", "info") else "cause"
     details = [view.id, *filter(None, [record["errorCode"]]), ORIGINS[view.origin]]
     return Document([Card(site.severity.capitalize(), tone, details, message, body)])
+
+
+def _proof_items(advice: AdviceText) -> list[Item]:
+    if not (proof := advice.proof):
+        return [Prose(UNPROVEN)] if advice.solutions else []
+    failing = [Prose(f"{proof.claim}. This fails:"), Code(proof.fails)]
+    fixed = [Prose("With the first fix, it passes:"), Code(proof.passes)]
+    setup = [Prose("Both start from:"), Code(proof.setup)] if proof.setup else []
+    return [*failing, *fixed, *setup]
+
+
+def _variant_items(variant: AdviceVariant) -> list[Item]:
+    text = variant.text
+    heading = Prose(f"{variant.title}. {text.meaning}")
+    return [heading, *listed(text.solutions, ordered=True), *_proof_items(text)]
 
 
 def describe_outcome(view: RecordView, outcome: Outcome) -> Document:

@@ -59,7 +59,9 @@ class Prover:
         try:
             sandbox = Sandbox(environment, self._folder)
         except ProofError as error:
-            yield from (ProofResult(case, f"the environment is unusable: {error}") for case in cases)
+            yield from (
+                ProofResult(case, f"the environment is unusable: {error}") for case in cases
+            )
             return
         with ThreadPoolExecutor(self._jobs) as pool:
             yield from pool.map(lambda case: self._result(sandbox, case, cases[case]), cases)

@@ -28,7 +28,11 @@ class Proof:
     # The files and commands that both versions start from.
     setup: str
     # What it ran on: "Django 5.2.7".
-    releases: Sequence[str]
+    releases: tuple[str, ...]
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        return cls(stored["text"], stored["setup"], tuple(stored["releases"]))
 
     @property
     def fails(self) -> str:
@@ -48,18 +52,19 @@ class AdviceVariant:
     """Advice that replaces the general one for a log that fits all its conditions."""
 
     title: str
-    # One of these must be part of a frame's path, unless there are none.
-    frames: Sequence[str]
+    # Each list, unless it is empty, must have an item that is part of that frame's path.
+    any_frame: Sequence[str]
+    last_frame: Sequence[str]
     # Hole names, each with a regex that must be found in the log's value for it.
     values: Mapping[str, str]
     text: "AdviceText"
 
     def fits(self, paths: Sequence[str], values: Mapping[str, str]) -> bool:
-        portable = [path.replace("\\", "/") for path in paths]
-        if self.frames and not any(part in path for part in self.frames for path in portable):
-            return False
-        return all(
-            name in values and re.search(regex, values[name]) for name, regex in self.values.items()
+        """`paths` are those of the stack's frames, the innermost last."""
+        return (
+            _has_part(paths, self.any_frame)
+            and _has_part(paths[-1:], self.last_frame)
+            and all(re.search(regex, values.get(name, "")) for name, regex in self.values.items())
         )
 
     @classmethod
@@ -67,8 +72,11 @@ class AdviceVariant:
         return cls(**{**stored, "text": AdviceText.from_json(stored["text"])})
 
     def to_json(self) -> dict[str, Any]:
-        conditions = {"frames": list(self.frames), "values": dict(self.values)}
-        return {"title": self.title, **conditions, "text": self.text.to_json()}
+        return asdict(self) | {"text": self.text.to_json()}
+
+
+def _has_part(paths: Sequence[str], parts: Sequence[str]) -> bool:
+    return not parts or any(part in path.replace("\\", "/") for part in parts for path in paths)
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +136,7 @@ class AdviceText:
             for name, value in stored.items()
         }
         if "proof" in stored:
-            values["proof"] = Proof(**stored["proof"])
+            values["proof"] = Proof.from_json(stored["proof"])
         values["variants"] = tuple(map(AdviceVariant.from_json, stored.get("variants", ())))
         return cls(**values)
 

@@ -26,8 +26,8 @@ _ENTRY_KEYS = {
     "runs_on",
 }
 _VARIANT_KEYS = (
-    *("title", "frames", "values", "meaning", "triggers", "situations", "solutions"),
-    *("example_fix", "prevention", "look_next", "sources", "proof", "runs_on"),
+    *("title", "any_frame", "last_frame", "values", "meaning", "triggers", "situations"),
+    *("solutions", "example_fix", "prevention", "look_next", "sources", "proof", "runs_on"),
 )
 # These are true of one wording, so another does not inherit them.
 _OWN_KEYS = ("wordings", "sample", "near_miss", "line")
@@ -139,11 +139,12 @@ def _variant(
     entry: Fields, part: Fields, ledger: Mapping[str, str]
 ) -> tuple[AdviceVariant, tuple[ProofCase, ...]]:
     part.only(_VARIANT_KEYS)
-    title, frames, values = part.text("title"), part.texts("frames"), part.mapping("values")
+    title, values = part.text("title"), part.mapping("values")
+    any_frame, last_frame = part.texts("any_frame"), part.texts("last_frame")
     if not part.texts("solutions"):
         part.fail("solutions", "is missing")
-    if not frames and not values:
-        part.fail("frames", "is missing, and so is `values`; a variant needs a condition")
+    if not (any_frame or last_frame or values):
+        part.fail("values", "is missing; a variant needs it, `any_frame` or `last_frame`")
     for regex in values.values():
         try:
             re.compile(regex)
@@ -152,7 +153,7 @@ def _variant(
     given = _laid_over(entry, part)
     cases = cases_of(given, title)
     text = replace(AdviceText.read(given), proof=recorded_proof(cases, ledger))
-    return AdviceVariant(title, frames, values, text), cases
+    return AdviceVariant(title, any_frame, last_frame, values, text), cases
 
 
 def _site(given: Fields) -> dict[str, object]:

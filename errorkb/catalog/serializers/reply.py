@@ -6,7 +6,6 @@ from msgspec.structs import asdict
 from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.diagnosis import Answer, Report
 from errorkb.catalog.mentions import Mention
-from errorkb.catalog.records import RecordView
 from errorkb.reply import (
     CheckResult,
     FoundRecord,
@@ -16,6 +15,7 @@ from errorkb.reply import (
     RecordPlace,
     Reply,
     ReplyFinding,
+    ShownProof,
     UnscannedPackage,
     UserFrame,
     WordingChange,
@@ -39,7 +39,7 @@ def build_reply(report: Report, base_url: str | None = None) -> Reply:
 
 
 def _finding(answer: Answer, base_url: str | None) -> ReplyFinding:
-    finding, view, advice = answer.finding, answer.view, answer.advice
+    finding, view = answer.finding, answer.view
     check = CheckResult.from_json(answer.verdict.as_json()) if answer.verdict else None
     return ReplyFinding(
         role=finding.role.value,
@@ -52,7 +52,7 @@ def _finding(answer: Answer, base_url: str | None) -> ReplyFinding:
         end_line=finding.end_line,
         count=finding.count,
         values=tuple(map(LoggedValue.copy_of, finding.values)),
-        record=_record(view, advice, base_url) if view and advice else None,
+        record=_record(answer, base_url),
         check=check,
         fixes=(*(check.as_fixes() if check else ()), *answer.fixes),
         failure=finding.failure,
@@ -83,7 +83,14 @@ def record_place(mention: Mention, base_url: str | None = None) -> RecordPlace:
     )
 
 
-def _record(view: RecordView, advice: AdviceText, base_url: str | None) -> FoundRecord:
+def shown_proof(advice: AdviceText) -> ShownProof | None:
+    return ShownProof.copy_of(advice.proof) if advice.proof else None
+
+
+def _record(answer: Answer, base_url: str | None) -> FoundRecord | None:
+    view, advice = answer.view, answer.advice
+    if not (view and advice):
+        return None
     site = view.site
     return FoundRecord(
         **asdict(record_place(Mention.of(view), base_url)),
@@ -97,4 +104,6 @@ def _record(view: RecordView, advice: AdviceText, base_url: str | None) -> Found
         source_url=view.source_url,
         source_code=site.excerpt or None,
         source_code_start=site.excerpt_start if site.excerpt else None,
+        proof=shown_proof(advice),
+        variant=answer.variant.title if answer.variant else None,
     )

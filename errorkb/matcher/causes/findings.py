@@ -56,6 +56,7 @@ def finding_of(
         first_seen=group.first_seen,
         last_seen=last if isinstance(last, str) else _line_of(last).time,
         user_frame=_user_frame(example, None),
+        frames=tuple(example.message.frames),
         reasons=tuple(_role_reasons(item)),
     )
     if example.entries:

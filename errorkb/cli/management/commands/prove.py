@@ -44,7 +44,9 @@ class Command(base.Command):
     def handle(self, *args: Any, only: list[str], sample: bool, **options: Any) -> None:
         declared = records_by_case(read_entries(assets.FIXTURES / "advice"))
         recorded = read_ledger()
-        ledger = {case.digest: recorded[case.digest] for case in declared if case.digest in recorded}
+        ledger = {
+            case.digest: recorded[case.digest] for case in declared if case.digest in recorded
+        }
         chosen = _named(declared, only)
         if sample:
             chosen = _sample(chosen)
