@@ -66,10 +66,11 @@ def describe_record(view: RecordView) -> Document:
 def _proof_items(advice: AdviceText) -> list[Item]:
     if not (proof := advice.proof):
         return [Prose(UNPROVEN)] if advice.solutions else []
-    failing = [Prose(f"{proof.claim}. This fails:"), Code(proof.fails)]
-    fixed = [Prose("With the first fix, it passes:"), Code(proof.passes)]
-    setup = [Prose("Both start from:"), Code(proof.setup)] if proof.setup else []
-    return [*failing, *fixed, *setup]
+    items: list[Item] = [Prose(f"{proof.claim}. This fails:"), Code(proof.fails)]
+    items += [Prose("With the first fix, it passes:"), Code(proof.passes)]
+    if proof.setup:
+        items += [Prose("Both start from:"), Code(proof.setup)]
+    return items
 
 
 def _variant_items(variant: AdviceVariant) -> list[Item]:

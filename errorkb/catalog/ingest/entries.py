@@ -115,8 +115,13 @@ def _entry(
     text = replace(text, proof=recorded_proof(cases, ledger))
     for part in _parts(author, "variants", "variant"):
         variant, its_cases = _variant(author, part, ledger)
-        text = replace(text, variants=(*text.variants, variant))
-        cases += its_cases
+        absent = variant.values.keys() - {hole.name for hole in template.holes}
+        if absent and given.place == author.place:
+            part.fail("values", f"the message has no hole {min(absent)!r}")
+        # Another wording may lack the hole, and then the variant could never fit it.
+        if not absent:
+            text = replace(text, variants=(*text.variants, variant))
+            cases += its_cases
     return BundledEntry(
         place=given.place,
         repo=checked_repo(header.text("repo")),
