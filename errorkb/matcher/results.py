@@ -77,8 +77,6 @@ class Finding:
     first_seen: str = ""
     last_seen: str = ""
     user_frame: Location | None = None
-    # Its stack trace, the innermost last.
-    frames: tuple[Frame, ...] = ()
     # The first twenty.
     variants: tuple[Variant, ...] = ()
     # The tool that reported it, such as "pytest", and the report in the tool's own words.
@@ -90,6 +88,8 @@ class Finding:
     steps: tuple[str, ...] = ()
     # The run failed without a recognisable error, and these are its last telling lines.
     is_guess: bool = False
+    # Its stack trace, the innermost last.
+    frames: tuple[Frame, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
