@@ -2,10 +2,12 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from errorkb.ecosystems.errors import SourceError
 
 # An exact version, as in `2.13.0+cpu` or `1.0.0-rc.1`.
 VERSION = r"[A-Za-z0-9][A-Za-z0-9.+!_-]{0,99}"
@@ -35,6 +37,43 @@ class FetchRequest:
     indexes: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Dependency:
+    """A release that a project's lockfile or installed tree names."""
+
+    pin: Pin
+    # Its files in the project's own tree, which saves a download.
+    installed: Path | None = None
+    # As in FetchRequest.
+    indexes: tuple[str, ...] = ()
+    # What the lockfile says its archive must hash to, as "sha256:HEX".
+    digest: str = ""
+    # Why no registry may be asked for it, such as "comes from git": a namesake is someone else's.
+    unfetchable: str = ""
+    # A second version that only another dependency uses.
+    is_nested: bool = False
+
+
+class PublishedFacts(NamedTuple):
+    """What a registry's release says about where it came from."""
+
+    version: str
+    description: str = ""
+    # Any address of its repository.
+    url: str = ""
+    # The commit or tag that it was made from, and its folder there: "" or "crates/core/".
+    ref: str = ""
+    folder: str = ""
+
+
+class PackageFrame(NamedTuple):
+    """A stack frame that lies in a package."""
+
+    # Where the package's name starts in the frame's path.
+    start: int
+    pin: Pin
+
+
 class Ecosystem(ABC):
     # Begins a source, and is stored with each release: "pypi".
     name: str
@@ -46,8 +85,10 @@ class Ecosystem(ABC):
     name_form = "NAME"
     # A requirement in full, with the groups `name` and `version`.
     requirement_pattern: re.Pattern[str]
-    # The start of a path inside an installed package, with the group `name`.
+    # The start of a path inside an installed package, with the group `name`, and maybe `version`.
     frame_pattern: re.Pattern[str]
+    # The files that make a folder a project, whether or not its dependencies are locked.
+    manifests: tuple[str, ...]
 
     def canonical(self, name: str) -> str:
         """The one spelling of a name that the registry accepts in several."""
@@ -65,10 +106,37 @@ class Ecosystem(ABC):
         """`flask==2.2.0`, or the name alone."""
         return f"{name}{self.pin_mark}{version}" if version else name
 
-    def locate(self, path: str) -> tuple[int, Pin] | None:
-        """Where a package's folder starts in a path with forward slashes, and which it is."""
-        found = self.frame_pattern.match(path)
-        return (found.start("name"), Pin(self.name, found["name"])) if found else None
+    def locate(self, path: str, function: str, artifact: str) -> PackageFrame | None:
+        """The package of a frame. Its path has forward slashes; `artifact` is a JVM frame's jar."""
+        if not (found := self.frame_pattern.match(path)):
+            return None
+        version = found.groupdict().get("version") or ""
+        return PackageFrame(found.start("name"), Pin(self.name, found["name"], version))
+
+    def scanned_path(self, path: str, function: str) -> str | None:
+        """A frame's file as a scan names it, where the trace spells it otherwise."""
+        return None
+
+    def path_prefix(self, name: str) -> str:
+        """What a scan puts before the paths of a release that `describe` knows."""
+        return f"{name}/"
+
+    def describe(self, pin: Pin, fetched: Path, root: Path) -> PublishedFacts | None:
+        """Of what `fetch` gave, whose files are in `root`. None lets the scanner work it out."""
+        return None
+
+    def fetch_together(
+        self, requests: Sequence[FetchRequest]
+    ) -> Mapping[FetchRequest, Path | SourceError]:
+        """For a client that is slow to start. Any request left out is then given to `fetch`.
+
+        The requests have exact versions, and differ in nothing but name and version.
+        """
+        return {}
+
+    @abstractmethod
+    def dependencies(self, folder: Path, cache: Path) -> Iterable[Dependency]:
+        """What the lockfiles and the installed tree directly in a folder name."""
 
     @abstractmethod
     def version_key(self, version: str) -> tuple[Any, ...]:
@@ -81,3 +149,10 @@ class Ecosystem(ABC):
     @abstractmethod
     def fetch(self, request: FetchRequest) -> Path:
         """An archive or folder with the release's source. Nothing in it is built or run."""
+
+
+def path_or_raise(outcome: Path | SourceError) -> Path:
+    """One result of `fetch_together`."""
+    if isinstance(outcome, SourceError):
+        raise outcome
+    return outcome

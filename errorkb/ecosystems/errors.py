@@ -16,6 +16,10 @@ class UnknownPackageError(SourceError):
     """No configured registry has a package of that name."""
 
 
+class NoSourceError(SourceError):
+    """The release exists, but has no source that can be scanned."""
+
+
 class FetchError(SourceError):
     """Network trouble: the same request may work later."""
 

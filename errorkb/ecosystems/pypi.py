@@ -2,11 +2,11 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from errorkb.ecosystems.base import VERSION, Ecosystem, FetchRequest
+from errorkb.ecosystems.base import VERSION, Dependency, Ecosystem, FetchRequest
 
 
 class PyPI(Ecosystem):
@@ -23,6 +23,7 @@ class PyPI(Ecosystem):
     frame_pattern = re.compile(
         r".*(?:site|dist)-packages/(?:[^/]+\.egg/)?(?P<name>(?:@[^/]+/)?\w[\w.-]*?)(?:/|\.py$)"
     )
+    manifests = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile")
 
     def canonical(self, name: str) -> str:
         return re.sub(r"[-_.]+", "-", name).lower()
@@ -37,6 +38,11 @@ class PyPI(Ecosystem):
 
     def install_command(self, requirements: Sequence[str]) -> str:
         return shlex.join(["pip", "install", *requirements])
+
+    def dependencies(self, folder: Path, cache: Path) -> Iterable[Dependency]:
+        from errorkb.ecosystems.lockfiles import python
+
+        return python.dependencies(folder)
 
     def fetch(self, request: FetchRequest) -> Path:
         from errorkb.ecosystems.fetching.python_release import fetch_release

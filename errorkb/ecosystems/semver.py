@@ -15,4 +15,4 @@ def semver_key(version: str) -> tuple[Any, ...]:
     parts = prerelease.split(".") if prerelease else []
     # Numbers compare by size, and come before words.
     tags = [(0, len(part), part) if part.isdigit() else (1, 0, part) for part in parts]
-    return (*map(int, numbers), not prerelease, tags)
+    return (*map(int, numbers), not prerelease, *tags)

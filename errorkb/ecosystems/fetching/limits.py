@@ -8,7 +8,8 @@ MAX_DOWNLOAD_BYTES = 2048 * MIB
 MAX_UNPACKED_BYTES = 4096 * MIB
 MAX_FILES = 200_000
 # Larger files are generated, and are reported as skipped.
-MAX_FILE_BYTES = 8 * MIB
+MAX_FILE_BYTES = 4 * MIB
+MAX_LOCKFILE_BYTES = 64 * MIB
 # Source text packs about 5 to 1. Archives that unpack to little may pass the ratio.
 MAX_RATIO = 100
 RATIO_APPLIES_FROM = 32 * MIB

@@ -1,4 +1,4 @@
-"""Running git, npm or another Python: without a shell, a prompt or an endless wait."""
+"""Running another program without a shell, a prompt or an endless wait."""
 
 import os
 import shutil
@@ -35,3 +35,7 @@ def run(
         raise FetchError(f"{program} did not finish within {seconds} s") from error
     except OSError as error:
         raise SourceError(f"cannot run {program}: {error.strerror}") from error
+
+
+def is_installed(program: str) -> bool:
+    return shutil.which(program) is not None

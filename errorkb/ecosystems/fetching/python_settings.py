@@ -43,7 +43,7 @@ class _UvIndexes:
     named: dict[str, str] = field(default_factory=dict)
 
     def add(self, url: str, name: str, *, default: bool = False, explicit: bool = False) -> None:
-        url = _with_uv_credentials(url, name)
+        url = with_named_login(url, "UV_INDEX", name)
         if name in self.named:
             return
         if name:
@@ -155,8 +155,9 @@ def _tied_packages(folder: Path, named: Mapping[str, str]) -> Iterator[tuple[str
                     yield canonicalize_name(name), url.rstrip("/")
 
 
-def _with_uv_credentials(url: str, name: str) -> str:
-    prefix = f"UV_INDEX_{re.sub(r'[^A-Z0-9]', '_', name.upper())}_"
+def with_named_login(url: str, family: str, name: str) -> str:
+    """The address with the login from variables such as UV_INDEX_NAME_USERNAME, if they are set."""
+    prefix = f"{family}_{re.sub(r'[^A-Z0-9]', '_', name.upper())}_"
     login = [quote(os.environ.get(prefix + part, ""), safe="") for part in ("USERNAME", "PASSWORD")]
     if not (name and any(login)):
         return url

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from errorkb.ecosystems.errors import SourceError
-from errorkb.ecosystems.fetching.programs import run
+from errorkb.ecosystems.fetching.programs import is_installed, run
 from errorkb.scanner.site import SourceFile
 from errorkb.scanner.sources.package import Package
 from errorkb.scanner.sources.projects import ProjectTable
@@ -56,10 +56,10 @@ def read_environment(python: str | None, *, projects: ProjectTable) -> Iterator[
     interpreter = _probe(python or sys.executable)
     seen = set()
     for info in (info for site in interpreter.sites for info in _info_folders(site)):
-        metadata = _metadata(info)
-        if metadata.name and metadata.name not in seen:
-            seen.add(metadata.name)
-            package = _distribution(info, metadata, projects)
+        name = _metadata(info).name
+        if name and name not in seen:
+            seen.add(name)
+            package = read_distribution(info, projects)
             if package.files:
                 yield replace(package, deployed=True)
     yield replace(_standard_library(interpreter, projects), deployed=True)
@@ -67,8 +67,15 @@ def read_environment(python: str | None, *, projects: ProjectTable) -> Iterator[
 
 def _probe(python: str) -> _PythonInstall:
     folder = Path(python).expanduser()
-    candidates = (folder / "bin/python", folder / "Scripts/python.exe", folder / "python.exe")
-    executable = next((str(path) for path in candidates if path.is_file()), python)
+    homes = (folder, folder / ".venv", folder / "venv")
+    names = ("bin/python", "bin/python3", "Scripts/python.exe", "python.exe")
+    found = next((home / name for home in homes for name in names if (home / name).is_file()), None)
+    if not found and folder.is_dir() and not is_installed(python):
+        raise SourceError(
+            f"{python} is not a Python environment; for a project in any language, "
+            f"use `errorkb scan --project {python}`"
+        )
+    executable = str(found or python)
     result = run(executable, "-I", "-S", "-c", _PROBE, seconds=60)
     try:
         version, stdlib, sites = json.loads(result.stdout)
@@ -78,36 +85,54 @@ def _probe(python: str) -> _PythonInstall:
 
 
 def _info_folders(site: Path) -> list[Path]:
-    return sorted([*site.glob("*.dist-info"), *site.glob("*.egg-info")])
+    found = [*site.glob("*.dist-info"), *site.glob("*.egg-info"), *site.glob("*.egg/EGG-INFO")]
+    return sorted([*found, *site.glob("*.egg-link")])
 
 
 def _metadata(info: Path) -> PackageMetadata:
-    text = read_text(info / "METADATA") or read_text(info / "PKG-INFO")
+    if info.suffix == ".egg-link":
+        info = next(_egg_link_folders(info)[0].glob("*.egg-info"), info)
+    # An .egg-info from distutils is one file.
+    text = read_text(info / "METADATA") or read_text(info / "PKG-INFO") or read_text(info)
     return replace(core_metadata(text), form="wheel")
 
 
-def _distribution(info: Path, metadata: PackageMetadata, projects: ProjectTable) -> Package:
-    names = [name for name in _installed_files(info) if is_shipped_code(name)]
-    files = [SourceFile(name, info.parent / name) for name in names]
-    provenance = Provenance(metadata.name)
-    source = _direct_source(info)
-    if source is None:
-        return assemble(metadata, files, provenance, projects)
-    if checkout := _editable_folder(source):
+def _egg_link_folders(link: Path) -> tuple[Path, Path]:
+    """`setup.py develop` writes the folder on the import path, then the way up to the checkout."""
+    imported, up, *_ = *read_text(link).splitlines(), "", ""
+    return link.parent / imported, (link.parent / imported / up).resolve()
+
+
+def read_distribution(info: Path, projects: ProjectTable) -> Package:
+    """An installed distribution, given its .dist-info, .egg-info or .egg-link."""
+    metadata = _metadata(info)
+    provenance, source = Provenance(metadata.name), _direct_source(info)
+    checkout = (
+        _egg_link_folders(info)[1] if info.suffix == ".egg-link" else _editable_folder(source)
+    )
+    if checkout:
         files = list(read_tree(list_folder(checkout), provenance, projects).files)
-    # Built from a checkout, which may differ from the tag whose version it declares.
-    return replace(assemble(metadata, files, provenance, projects), commit="", ref="")
+    else:
+        names = filter(is_shipped_code, _installed_files(info, metadata.name))
+        files = [SourceFile(name, info.parent / name) for name in names]
+    package = assemble(metadata, files, provenance, projects)
+    # What was built from a checkout may differ from the tag whose version it declares.
+    return replace(package, commit="", ref="") if checkout or source else package
 
 
-def _installed_files(info: Path) -> set[str]:
+def _installed_files(info: Path, name: str) -> set[str]:
     if record := read_text(info / "RECORD"):
         rows = csv.reader(line for line in record.splitlines() if len(line) < 8192)
         names = {row[0].replace("\\", "/") for row in rows if row}
         # Scripts and data are listed by paths that climb out of the folder.
         return {n for n in names if not Path(n).is_absolute() and ".." not in n.split("/")}
-    # System packagers drop RECORD.
+    # System packagers drop RECORD, and only setuptools writes top_level.txt.
+    own = name.replace("-", "_")
+    guesses = [own, own.removeprefix("python_"), own.removeprefix("py")]
+    beside = {path.name.lower().removesuffix(".py"): path.stem for path in info.parent.iterdir()}
+    guessed = [beside[guess] for guess in guesses if guess in beside][:1]
     names = set()
-    for top in filter(str.isidentifier, read_text(info / "top_level.txt").split()):
+    for top in filter(str.isidentifier, read_text(info / "top_level.txt").split() or guessed):
         if (info.parent / top).is_dir():
             names |= {f"{top}/{path}" for path in list_folder((info.parent / top).resolve()).paths}
         elif (info.parent / f"{top}.py").is_file():
@@ -115,13 +140,16 @@ def _installed_files(info: Path) -> set[str]:
     return names
 
 
-def _direct_source(info: Path) -> dict[str, object] | None:
+def _direct_source(info: Path) -> dict[str, object]:
     """PEP 610's note on a distribution that was built from a folder or a repository."""
     try:
         source = json.loads(read_text(info / "direct_url.json"))
     except ValueError:
-        return None
-    return source if isinstance(source, dict) and "archive_info" not in source else None
+        return {}
+    # conda builds each package in a folder too, but from its published release.
+    is_published = read_text(info / "INSTALLER").strip() == "conda"
+    is_direct = isinstance(source, dict) and "archive_info" not in source and not is_published
+    return dict(source) if is_direct else {}
 
 
 def _editable_folder(source: dict[str, object]) -> Path | None:

@@ -60,6 +60,10 @@ def _fetch_commit(url: str, ref: str, repository: Path) -> Path:
     (repository / "info").mkdir(parents=True)
     (repository / "info" / "attributes").write_text(_ATTRIBUTES)
     _git(repository, "init", "--quiet", "--bare", "--template=")
+    # ssh would ask at the terminal. A command that the user has chosen for it stays as it is.
+    chosen = _git(repository, "config", "--default=", "core.sshCommand").strip()
+    if not (chosen or "GIT_SSH" in os.environ):
+        _git(repository, "config", "core.sshCommand", "ssh -o BatchMode=yes")
     try:
         _git(repository, "fetch", "--quiet", "--depth=1", "--no-tags", "--", url, ref or "HEAD")
     except SourceError as error:
@@ -75,7 +79,11 @@ def _git(repository: Path, *arguments: str) -> str:
         **{name: value for name, value in os.environ.items() if name not in _INHERITED},
         "GIT_DIR": str(repository),
         "GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file",
+        # Never ask for a password: at the terminal, through a helper program or in a window.
         "GIT_TERMINAL_PROMPT": "0",
+        "GIT_ASKPASS": "",
+        "SSH_ASKPASS_REQUIRE": "never",
+        "GCM_INTERACTIVE": "never",
         "LC_ALL": "C",
     }
     result = run("git", *arguments, folder=repository, environment=environment)

@@ -17,12 +17,12 @@ def map_path(path_map: PathMap, path: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Package:
-    # "pypi", "npm", "git" or "local".
+    # The name of an ecosystem, "git" or "local".
     ecosystem: str
     name: str
     # Empty for a folder that declares none.
     version: str
-    # "owner/name"; "pypi/NAME", "npm/NAME" or "local/NAME" where no repository is known.
+    # "owner/name"; such as "pypi/NAME" or "local/NAME" where no repository is known.
     repo: str
     # Only files worth scanning: no tests, docs or examples.
     files: tuple[SourceFile, ...]

@@ -9,8 +9,9 @@ import stat
 import tarfile
 import zipfile
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import IO, cast
@@ -20,6 +21,7 @@ from zlib_ng import gzip_ng, zlib_ng
 from errorkb.ecosystems.errors import SourceError
 from errorkb.ecosystems.fetching import limits
 from errorkb.scanner.site import SkippedFile
+from errorkb.scanner.sources.trees.listing import FolderListing, list_folder
 from errorkb.scanner.sources.trees.selection import is_worth_listing, is_worth_unpacking
 
 _DECOMPRESSORS: dict[bytes, Callable[[Path], io.BufferedIOBase]] = {
@@ -41,6 +43,10 @@ _DAMAGE = (
     ValueError,
 )
 _TAR_BUFFER = 32 * 1024
+# Writing files is slow, so a large archive's entries are counted before the rest is written.
+_WRITTEN_BEFORE_COUNTING = 5000
+# What macOS adds beside the folder that it packs.
+_MACOS_EXTRAS = ("__MACOSX", "._", ".DS_Store")
 # Faults of one member's name, unlike a full disk.
 _BAD_NAME = (
     errno.EEXIST,
@@ -96,27 +102,37 @@ def is_archive(path: Path) -> bool:
     return head.startswith((b"PK\3\4", b"PK\5\6", *_DECOMPRESSORS)) or head[257:262] == b"ustar"
 
 
-def unpack(archive: Path, folder: Path) -> tuple[Path, list[SkippedFile]]:
-    """Unpack the files worth scanning; give the source's root and what had to be left out."""
+def unpack(archive: Path, folder: Path) -> FolderListing:
+    """Unpack the files worth scanning into a new folder, and list them."""
+    is_jar = archive.suffix == ".jar"
     try:
-        tops, skipped = _unpack_members(archive, folder)
+        folder.mkdir()
+        is_wanted = is_worth_listing if is_jar else is_worth_unpacking
+        tops, skipped = _unpack_members(archive, folder, is_wanted)
     except _DAMAGE as error:
         raise SourceError(f"{archive.name} is damaged or is not an archive: {error}") from error
     except OSError as error:
         raise SourceError(f"cannot unpack {archive.name}: {error}") from error
+    if is_jar:
+        listing = list_folder(folder, prune=lambda name: name.startswith("."))
+        return replace(listing, skipped=listing.skipped + skipped, is_all_shipped=True)
     # Sdists, npm tarballs and forge downloads wrap everything in one folder.
-    if len(tops) != 1 or not (root := folder / tops.pop()).is_dir():
-        return folder, skipped
-    return root, [SkippedFile(s.path.removeprefix(f"{root.name}/"), s.reason) for s in skipped]
+    wrapper = f"{tops.pop()}/" if len(tops) == 1 else ""
+    wrapper = wrapper if (folder / wrapper).is_dir() else ""
+    listing = list_folder(folder / wrapper)
+    listing.skipped += [SkippedFile(s.path.removeprefix(wrapper), s.reason) for s in skipped]
+    return listing
 
 
-def _unpack_members(archive: Path, folder: Path) -> tuple[set[str], list[SkippedFile]]:
+def _unpack_members(
+    archive: Path, folder: Path, is_wanted: Callable[[str], bool]
+) -> tuple[set[str], list[SkippedFile]]:
+    """The names at the archive's top, and the files that had to be left out."""
     budget = _UnpackBudget(archive)
     tops: set[str] = set()
     skipped = []
-    for count, member in enumerate(_members(archive), 1):
-        if count > limits.MAX_FILES:
-            raise SourceError(f"{archive.name} has more than {limits.MAX_FILES:,} entries")
+    written = 0
+    for member in _members(archive):
         parts = _safe_parts(member.name)
         if not parts:
             if is_worth_listing(member.name):
@@ -124,10 +140,12 @@ def _unpack_members(archive: Path, folder: Path) -> tuple[set[str], list[Skipped
             continue
         tops.add(parts[0])
         path = "/".join(parts)
-        is_wanted = is_worth_unpacking(path) and not member.name.endswith("/")
-        if is_wanted and (reason := _extract(member, folder / path, budget)):
-            skipped.append(SkippedFile(path, reason))
-    return tops - {"__MACOSX"}, skipped
+        if is_wanted(path) and not member.name.endswith("/"):
+            if reason := _extract(member, folder / path, budget):
+                skipped.append(SkippedFile(path, reason))
+            if (written := written + 1) == _WRITTEN_BEFORE_COUNTING:
+                deque(_members(archive), maxlen=0)
+    return {top for top in tops if not top.startswith(_MACOS_EXTRAS)}, skipped
 
 
 def _safe_parts(name: str) -> list[str]:
@@ -165,6 +183,13 @@ def _write(target: Path, data: bytes) -> None:
 
 
 def _members(archive: Path) -> Iterator[_ArchiveMember]:
+    for count, member in enumerate(_all_members(archive), 1):
+        if count > limits.MAX_FILES:
+            raise SourceError(f"{archive.name} has more than {limits.MAX_FILES:,} entries")
+        yield member
+
+
+def _all_members(archive: Path) -> Iterator[_ArchiveMember]:
     with archive.open("rb") as file:
         head = file.read(6)
     if head.startswith(b"PK"):

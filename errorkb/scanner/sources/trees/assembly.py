@@ -63,10 +63,8 @@ def assemble(
     )
     ecosystem = "git" if provenance.commit else metadata.ecosystem if metadata.form else "local"
     name = metadata.name or storable(provenance.name)
-    repo, repo_url = _repository(metadata, provenance, known) or (
-        fallback_repo(ecosystem, name),
-        "",
-    )
+    unlisted = (fallback_repo(ecosystem, name), "")
+    repo, repo_url = _repository(metadata, provenance, known) or unlisted
     package = Package(
         ecosystem=ecosystem,
         name=name,

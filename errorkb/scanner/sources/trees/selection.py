@@ -16,7 +16,9 @@ _MANIFESTS = PYTHON_MANIFESTS | {
     *("package.json", "Cargo.toml", "go.mod", "composer.json", "Gemfile"),
     *("pom.xml", "build.gradle", "build.gradle.kts"),
 }
-_METADATA = frozenset({"PKG-INFO", "METADATA", "top_level.txt", "pyvenv.cfg"})
+_METADATA = frozenset(
+    {"PKG-INFO", "METADATA", "top_level.txt", "pyvenv.cfg", ".cargo_vcs_info.json"}
+)
 
 _NEVER = frozenset({
     *("tests", "__tests__", "__mocks__", "__fixtures__", "testdata", "examples", "_examples"),
