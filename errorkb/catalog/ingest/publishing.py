@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from datetime import datetime
+from functools import partial
+from typing import Any
 
 from django.db import connection
 from django.db.models import Exists, OuterRef
-from packaging.version import InvalidVersion, Version
 
 from errorkb.catalog.ingest.aliases import keep_respelt_ids
 from errorkb.catalog.models import Advice, ErrorRecord, Project, Release, Site
+from errorkb.ecosystems import ECOSYSTEMS, Ecosystem
 
 _ADDITIVE = (Release.Kind.IMPORTED, Release.Kind.TEAM)
 
@@ -88,7 +90,10 @@ def refresh_project(project: Project, *, only: ErrorRecord | None = None) -> Non
 
 def _order_releases(project: Project) -> None:
     published = Release.objects.published().filter(project=project).defer("options")
-    releases = sorted(published, key=_newness, reverse=True)
+    # A folder or tag of the project is numbered as its published releases are.
+    registries = sorted({release.ecosystem for release in published} & ECOSYSTEMS.keys())
+    numbering = ECOSYSTEMS[registries[-1] if registries else "pypi"]
+    releases = sorted(published, key=partial(_newness, numbering), reverse=True)
     releases.sort(key=lambda release: Release.Kind.values.index(release.kind))
     newer: defaultdict[str, int] = defaultdict(int)
     for position, release in enumerate(releases):
@@ -101,11 +106,7 @@ def _order_releases(project: Project) -> None:
     Release.objects.bulk_update(releases, ["rank", "age"])
 
 
-def _newness(release: Release) -> tuple[bool, Version, datetime]:
+def _newness(numbering: Ecosystem, release: Release) -> tuple[bool, tuple[Any, ...], datetime]:
     """A folder or branch with no version number is newer than any numbered release."""
-    if release.kind != Release.Kind.IMPORTED:
-        try:
-            return False, Version(release.version), release.analyzed_at
-        except InvalidVersion:
-            pass
-    return True, Version("0"), release.analyzed_at
+    order = numbering.version_key(release.version) if release.kind != Release.Kind.IMPORTED else ()
+    return not order, order, release.analyzed_at

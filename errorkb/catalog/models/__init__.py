@@ -1,4 +1,5 @@
 from errorkb.catalog.models.advice import Advice, AdviceRevision, Mute
+from errorkb.catalog.models.deployments import Deployment
 from errorkb.catalog.models.jobs import ScanJob
 from errorkb.catalog.models.projects import Project, Release
 from errorkb.catalog.models.records import Alias, ErrorRecord, Excerpt, SearchWord, Site
@@ -9,6 +10,7 @@ __all__ = [
     "AdviceRevision",
     "Alias",
     "CatalogState",
+    "Deployment",
     "ErrorRecord",
     "Excerpt",
     "Mute",

@@ -5,10 +5,10 @@ from typing import Any
 from errorkb.catalog.matching.indexing import build_index
 from errorkb.catalog.releases import remove
 from errorkb.cli.base import CatalogCommand
+from errorkb.ecosystems import ECOSYSTEMS, canonical
 from errorkb.errors import InputError
 from errorkb.report.cards import visible
 from errorkb.scanner.sources import parse_source
-from errorkb.scanner.sources.names import canonical
 from errorkb.text import storable
 
 
@@ -37,7 +37,7 @@ class Command(CatalogCommand):
 
 
 def _named(text: str) -> tuple[str, str]:
-    if text.startswith(("pypi:", "npm:")):
+    if ":" in text and text.partition(":")[0] in ECOSYSTEMS:
         source = parse_source(text)
         return canonical(source.kind, source.name), source.version
     name, *version = re.split("==|(?<=.)@", text, maxsplit=1)
