@@ -7,13 +7,27 @@ from enum import StrEnum
 from functools import cached_property
 
 from errorkb.checks.evaluate.interpreter import NO_VALUE, Interpreter
-from errorkb.checks.expression.tree import Input, Node, Scalar, input_names, joined, rewrite
+from errorkb.checks.expression.infix import SPELLINGS
+from errorkb.checks.expression.tree import (
+    Const,
+    Input,
+    Node,
+    Op,
+    Scalar,
+    input_names,
+    joined,
+    op,
+    rewrite,
+)
+from errorkb.checks.expression.variants import JS
 from errorkb.patterns import Hole, Template
 
 # The input of a setting's `rules`.
 SETTING_VALUE = Input("value")
 _UNUSABLE_SPEC = re.compile(r"[{}]|\d{4}")
 _CONVERSIONS: dict[str, Callable[[object], str]] = {"r": repr, "s": str, "a": ascii}
+# Conversions that other languages add: Rust's `{:?}`, `%c` of a number, and Go's `%T`.
+DEBUG, CHARACTER, TYPE_NAME = "?", "c", "T"
 
 
 class Role(StrEnum):
@@ -35,6 +49,8 @@ class InputKind(StrEnum):
     NUMBER = "number"
     BOOL = "bool"
     STR = "str"
+    # One character.
+    CHAR = "char"
     LIST = "list"
     TUPLE = "tuple"
     SET = "set"
@@ -44,6 +60,7 @@ class InputKind(StrEnum):
 
 NUMERIC = frozenset({InputKind.INT, InputKind.SIZE, InputKind.FLOAT, InputKind.NUMBER})
 COLLECTIONS = frozenset({InputKind.LIST, InputKind.TUPLE, InputKind.SET, InputKind.DICT})
+_PRINTED_ALIKE = frozenset({InputKind.INT, InputKind.SIZE, InputKind.CHAR})
 
 
 class Channel(StrEnum):
@@ -88,6 +105,8 @@ class Variable:
     # It stands for code that we cannot evaluate.
     opaque: bool = False
     setting: Setting | None = None
+    # JavaScript takes any value, so there the type only guides the examples.
+    is_dynamic: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,9 +174,18 @@ class Check:
         pairs = zip(self.template.holes, self.holes, strict=True)
         return self.template.render([self.fill(*pair, interpreter) for pair in pairs])
 
+    def printed(self, hole: Hole, node: Node) -> Node:
+        """A hole's value as the check's language prints it: `true` and `null`, not Python's."""
+        is_plain = isinstance(node, Input) and self.variable(node.name).kind in _PRINTED_ALIKE
+        if self.language not in SPELLINGS or hole.spec or is_plain:
+            return node
+        if self.language == "javascript":
+            return Op("str", (node,), JS)
+        return op("as_word", node, Const(SPELLINGS[self.language].null))
+
     def fill(self, hole: Hole, node: Node, interpreter: Interpreter) -> str:
         try:
-            value = interpreter.value(node)
+            value = interpreter.value(self.printed(hole, node))
             interpreter.budget.weigh(value)
             if hole.conversion in _CONVERSIONS:
                 value = _CONVERSIONS[hole.conversion](value)

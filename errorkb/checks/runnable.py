@@ -22,6 +22,12 @@ from errorkb.checks.model import NO_POLICY, Check, InputKind, Policy, Role, Vari
 from errorkb.checks.results import Description, Examples, Explanation, Outcome, Parameter, Verdict
 from errorkb.text import shorten, storable
 
+# The API's list of types has neither of these two.
+_PUBLIC_KINDS: dict[InputKind | None, InputKind] = {
+    InputKind.SIZE: InputKind.INT,
+    InputKind.CHAR: InputKind.STR,
+}
+
 
 class Runnable:
     """Holds no state between calls, so threads may share one."""
@@ -44,7 +50,7 @@ class Runnable:
         return tuple(
             Parameter(
                 name,
-                str(InputKind.INT if each.kind is InputKind.SIZE else each.kind),
+                str(_PUBLIC_KINDS.get(each.kind, each.kind)),
                 self._is_required(name),
                 each.opaque,
                 each.setting,

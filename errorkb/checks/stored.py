@@ -3,6 +3,7 @@
 "length"             an input            ["text", "auto"]            a string
 4, 1.5, true, null   themselves          ["symbol", "Mode.FAST"]     a named value
 ["<", "n", 4]        an operation        ["item", "rate"]            a comprehension's variable
+["+:i32", "n", 4]    an operation's variant, here on 32-bit integers
 """
 
 import math
@@ -23,6 +24,7 @@ from errorkb.checks.expression.tree import (
     Scalar,
     Symbol,
 )
+from errorkb.checks.expression.variants import VARIANTS
 from errorkb.checks.model import Channel, Check, Condition, InputKind, Role, Setting, Variable
 from errorkb.patterns import Hole, Template
 from errorkb.text import shorten, storable
@@ -50,7 +52,7 @@ def dump(check: Check) -> dict[str, Any]:
 
 def dump_node(node: Node) -> Any:
     if isinstance(node, Op):
-        return [node.name, *map(dump_node, node.args)]
+        return [f"{node.name}:{node.variant}".removesuffix(":"), *map(dump_node, node.args)]
     if isinstance(node, Input):
         return storable(node.name)
     if isinstance(node, Item):
@@ -192,9 +194,10 @@ class _CheckLoader:
         return Const(_scalar(stored))
 
 
-def _operation(name: str, args: tuple[Node, ...]) -> Op:
-    if name not in OPERATIONS:
-        raise ValueError(f"unknown operation {name!r}")
+def _operation(written: str, args: tuple[Node, ...]) -> Op:
+    name, _, variant = written.partition(":")
+    if name not in OPERATIONS or (variant and (name, variant) not in VARIANTS):
+        raise ValueError(f"unknown operation {written!r}")
     if not OPERATIONS[name].fewest <= len(args) <= OPERATIONS[name].most:
         raise ValueError(f"{name!r} cannot take {len(args)} operands")
     if name == "isinstance" and not all(
@@ -203,7 +206,7 @@ def _operation(name: str, args: tuple[Node, ...]) -> Op:
         raise ValueError("'isinstance' takes the names of plain types")
     if name in COMPREHENSIONS and not _is_target(args[1]):
         raise ValueError(f"the target of {name!r} must be an item or a tuple of them")
-    return Op(name, args)
+    return Op(name, args, variant)
 
 
 def _is_target(node: Node) -> bool:

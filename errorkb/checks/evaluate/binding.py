@@ -12,14 +12,31 @@ from errorkb.checks.errors import UnusableInputError
 from errorkb.checks.evaluate.interpreter import NO_VALUE, Interpreter
 from errorkb.checks.evaluate.values import conform, from_text, read_literal
 from errorkb.checks.explain.solver import EXACT, mentions
-from errorkb.checks.expression.tree import Const, Input, Node, Op, Symbol, input_names, walk
-from errorkb.checks.model import COLLECTIONS, NUMERIC, Check, InputKind, Variable
+from errorkb.checks.expression.infix import SPELLINGS
+from errorkb.checks.expression.tree import (
+    Const,
+    Input,
+    Node,
+    Op,
+    Symbol,
+    input_names,
+    is_nothing,
+    walk,
+)
+from errorkb.checks.expression.variants import INTEGERS
+from errorkb.checks.model import CHARACTER, COLLECTIONS, DEBUG, NUMERIC, Check, InputKind, Variable
 from errorkb.patterns import Hole
 
 _MOST_ROUNDED = 5
 _ROUNDING_SPEC = re.compile(r".*(?:\.\d+|[eEfFgG%])")
 _DIGITS = re.compile(r"[-+]?\d*(?:\.(\d*))?(?:e([-+]?\d{1,3}))?", re.I)
 _ENUM_REPR = re.compile(r"<([\w.]+): .*>")
+_SOME = re.compile(r"Some\((.*)\)")  # Some(5)
+_FOREIGN_WORDS = {
+    **dict.fromkeys(("null", "<nil>"), "None"),
+    **dict.fromkeys(("Infinity", "+Inf"), "inf"),
+    **dict.fromkeys(("-Infinity", "-Inf"), "-inf"),
+}
 _RESHAPES = frozenset({"list", "tuple", "set", "sorted"})
 
 
@@ -72,7 +89,11 @@ def bind(
 
 
 def _read(hole: Hole, node: Node, text: str, language: str) -> _Reading:
-    quoted = hole.conversion in ("r", "a")
+    quoted = hole.conversion in ("r", "a", DEBUG)
+    if language in SPELLINGS:
+        text = _as_python_prints(text)
+    if hole.conversion == CHARACTER and len(text) == 1:
+        return _Reading(node, hole.name, text, ord(text))
     places = None
     match node:
         case Op("str" | "repr" as name, (inner,)):
@@ -86,12 +107,17 @@ def _read(hole: Hole, node: Node, text: str, language: str) -> _Reading:
     if isinstance(number, bool) or not isinstance(number, int | float) or hole.spec[-1:] in [*"bo"]:
         return _Reading(node, hole.name, text, quoted=quoted)
     is_rounded = _ROUNDING_SPEC.fullmatch(hole.spec) or (
-        language != "python" and isinstance(number, float)
+        language == "cpp" and isinstance(number, float)
     )
     slack = _half_unit(digits) if is_rounded else 0.0
     slack = 0.5 * 10.0 ** -min(max(places, -30), 30) if places is not None else slack
     scale = 100 if percent else 1
     return _Reading(node, hole.name, text, number / scale if percent else number, slack / scale)
+
+
+def _as_python_prints(text: str) -> str:
+    some = _SOME.fullmatch(text)
+    return some[1] if some else _FOREIGN_WORDS.get(text, text)
 
 
 def _half_unit(digits: str) -> float:
@@ -110,7 +136,7 @@ class _Binder:
             node.value
             for condition in check.conditions
             for node in walk(condition.test)
-            if isinstance(node, Const) and isinstance(node.value, Symbol)
+            if isinstance(node, Const) and isinstance(node.value, Symbol) and not is_nothing(node)
         ]
 
     def take(self, reading: _Reading) -> None:
@@ -173,7 +199,7 @@ class _Binder:
             if node.name in EXACT:
                 other = self._interpreter.value(node.args[1 - position])
                 result = EXACT[node.name][position](result, other)
-            elif node.name in ("neg", "float"):
+            elif node.name in ("neg", "float") or (node.name == "int" and node.variant in INTEGERS):
                 result = -result if node.name == "neg" else result
             else:
                 return None
@@ -202,6 +228,8 @@ class _Binder:
             self.binding.doubtful.add(variable.name)
             return symbol
         if variable.kind is InputKind.STR and not reading.quoted:
+            if self._may_be_a_list(variable, text):
+                raise UnusableInputError("not a plain value", variable.name)
             return None if text == "None" else text
         value = from_text(variable, text)
         if value is None:
@@ -212,14 +240,24 @@ class _Binder:
             self.binding.doubtful.add(variable.name)
         return conform(variable, value)
 
+    def _may_be_a_list(self, variable: Variable, text: str) -> bool:
+        """Go prints a slice as `[1 2]`, and `len` of that text would be the wrong number."""
+        check = self.binding.check
+        is_guessed = check.language in SPELLINGS and check.variable(variable.name).kind is None
+        return is_guessed and text.startswith(("[", "map["))
+
     def _symbol(self, text: str) -> Symbol | None:
         """`Mode.FAST` prints as that, as `<Mode.FAST: 1>`, or as its value, often `fast`."""
         if not self._symbols:
             return None
         member = _ENUM_REPR.fullmatch(text)
-        word = (member[1] if member else text).rpartition(".")[2].lower()
-        named = (each for each in self._symbols if each.rpartition(".")[2].lower() == word)
+        word = _last_word(member[1] if member else text)
+        named = (each for each in self._symbols if _last_word(each) == word)
         return next(named, Symbol(member[1]) if member else None)
+
+
+def _last_word(name: str) -> str:
+    return name.replace("::", ".").rpartition(".")[2].lower()
 
 
 def _collection(node: Node, text: str) -> Any:

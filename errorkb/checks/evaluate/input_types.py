@@ -13,6 +13,8 @@ from errorkb.checks.expression.tree import (
     Node,
     Op,
     atoms,
+    bare_input,
+    is_nothing,
     operations_in,
 )
 from errorkb.checks.model import NUMERIC, Check, InputKind, Variable
@@ -28,13 +30,16 @@ def _each(kind: InputKind, names: str) -> dict[str, InputKind]:
 
 
 _ARITHMETIC = (
-    "+ - * / // % ** << >> & | ^ ~ neg c/ c% uint32_t uint64_t abs round int float"
-    " math.ceil math.floor math.sqrt math.log2"
+    "+ - * / // % ** << >> >>> & | ^ ~ neg c/ c% uint32_t uint64_t abs round int float"
+    " math.ceil math.floor math.sqrt math.log2 is_power_of_two"
 )
 _RESULTS = {
-    **_each(InputKind.NUMBER, f"{_ARITHMETIC} len sum min max math.prod .count .find .bit_length"),
     **_each(
-        InputKind.STR, "str repr .lower .upper .casefold .strip .lstrip .rstrip .replace .join"
+        InputKind.NUMBER, f"{_ARITHMETIC} ord len sum min max math.prod .count .find .bit_length"
+    ),
+    **_each(
+        InputKind.STR,
+        "str repr typeof .lower .upper .casefold .strip .lstrip .rstrip .replace .join",
     ),
     **_each(InputKind.LIST, "[] list sorted each .split .rsplit"),
     **_each(InputKind.TUPLE, "() tuple"),
@@ -60,11 +65,11 @@ def typed_inputs(check: Check) -> dict[str, Variable]:
     for _ in range(2):
         for operation in operations:
             inference.learn(operation)
-    switches = {atom.name for test in tests for atom in atoms(test) if isinstance(atom, Input)}
+    switches = {name for test in tests for atom in atoms(test) if (name := bare_input(atom))}
     used = {
         arg.name
         for operation in operations
-        if operation.name not in ("and", "or", "not")
+        if operation.name not in ("and", "or", "not") and not bare_input(operation)
         for arg in operation.args
         if isinstance(arg, Input)
     }
@@ -79,6 +84,7 @@ def typed_inputs(check: Check) -> dict[str, Variable]:
             variable,
             kind=inference.kinds.get(name, InputKind.ANY),
             nullable=variable.nullable or name in inference.nullable or name in switches,
+            is_dynamic=check.language == "javascript",
         )
         for name, variable in ((name, check.variable(name)) for name in check.names)
     }
@@ -87,6 +93,8 @@ def typed_inputs(check: Check) -> dict[str, Variable]:
 class _Inference:
     def __init__(self, check: Check) -> None:
         self._is_python = check.language == "python"
+        # Elsewhere, a value whose type the file does not give may well be a fraction.
+        self._number = InputKind.INT if check.language == "cpp" else InputKind.NUMBER
         self.nullable: set[str] = set()
         self.kinds = {
             name: kind
@@ -104,19 +112,21 @@ class _Inference:
             return
         if isinstance(node, Input):
             if kind in (InputKind.INT, InputKind.SIZE, InputKind.NUMBER):
-                kind = InputKind.NUMBER if self._is_python else InputKind.INT
+                kind = self._number
             self.kinds.setdefault(node.name, kind)
-        elif isinstance(node, Op) and node.name in ("or", "if"):
+        elif isinstance(node, Op) and node.name in ("or", "??", "if"):
             for arg in node.args[node.name == "if" :]:
                 self.expect(arg, kind)
 
     def learn(self, node: Op) -> None:
         match node:
-            case Op("isinstance", (Input(name), *_)):
+            case Op("isinstance" | "typeof" | "is_array", (Input(name), *_)):
                 self.kinds[name] = InputKind.ANY
-            case Op("is" | "is not" | "==" | "!=", (Input(name), Const(None))):
+            case Op("is" | "is not" | "==" | "!=", (Input(name), other)) if is_nothing(other):
                 self.nullable.add(name)
-            case Op("or", args):
+            case Op("len" | "index", (text, *_)) if node.variant:
+                self.expect(text, InputKind.STR)
+            case Op("or" | "??", args):
                 self.nullable.update(arg.name for arg in args if isinstance(arg, Input))
             case Op("==" | "!=", (left, right)):
                 self.expect(left, self._kind_of(right))
@@ -152,7 +162,7 @@ class _Inference:
             if isinstance(item, Input) and Const(None) in collection.args:
                 self.nullable.add(item.name)
         elif not isinstance(item, Const):
-            # `"x" in name` may search a text, so it says nothing.
+            # `"x" in name` may search a text, so it tells us nothing about the type.
             self.expect(collection, InputKind.LIST)
 
     def _kind_of(self, node: Node) -> InputKind | None:
@@ -163,4 +173,8 @@ class _Inference:
         if node.name in ("+", "-", "&", "|", "slice"):
             kind = self._kind_of(node.args[0])
             return InputKind.NUMBER if kind in NUMERIC else kind
-        return _RESULTS.get(node.name)
+        return (
+            InputKind.CHAR
+            if node.variant == "utf16" and node.name == "index"
+            else _RESULTS.get(node.name)
+        )

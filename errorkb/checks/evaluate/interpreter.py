@@ -10,6 +10,7 @@ from typing import Any
 from errorkb.checks.errors import BudgetError
 from errorkb.checks.expression.operations import OPERATIONS, limit_bits, limit_length
 from errorkb.checks.expression.tree import Const, Input, Item, Node, Op
+from errorkb.checks.expression.variants import HELPERS, expand
 
 MAX_STEPS = 300_000
 # What a guard itself can raise. These are outcomes, as they are in the scanned program.
@@ -71,7 +72,7 @@ class Interpreter:
 
     def truth(self, test: Node) -> bool:
         """Like `value`, but `a and b` is false where `b` is, though `a` is not given."""
-        if not isinstance(test, Op) or test.name not in ("and", "or", "not"):
+        if not isinstance(test, Op) or test.name not in ("and", "or", "not") or test.variant:
             return bool(self.value(test))
         if test.name == "not":
             return not self.truth(test.args[0])
@@ -99,7 +100,9 @@ class Interpreter:
             return None
 
     def _operate(self, node: Op) -> Any:
-        compute = OPERATIONS[node.name].compute
+        if node.variant:
+            return self.value(expand(node))
+        compute = OPERATIONS[node.name].compute if node.name in OPERATIONS else HELPERS[node.name]
         if compute is None:
             return self._control(node)
         match node:

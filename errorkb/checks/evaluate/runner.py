@@ -87,7 +87,7 @@ class _Tracer:
                 return None
             if is_chain(core) and isinstance(node, Op) and node.name in COMPARISONS:
                 return None
-            return Input(brief(self._interpreter.value(node)))
+            return Input(brief(self._interpreter.value(node), self._language))
 
         try:
             return show(rewrite(test, value), self._language)

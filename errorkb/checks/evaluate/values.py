@@ -9,8 +9,10 @@ from typing import Any
 
 from errorkb.checks.errors import BudgetError, UnusableInputError
 from errorkb.checks.evaluate.interpreter import Budget
+from errorkb.checks.expression.infix import SPELLINGS
+from errorkb.checks.expression.notation import show
 from errorkb.checks.expression.operations import MAX_LENGTH
-from errorkb.checks.expression.tree import Symbol
+from errorkb.checks.expression.tree import A_FUNCTION, UNDEFINED, Const, Scalar, Symbol
 from errorkb.checks.model import COLLECTIONS, NUMERIC, InputKind, Variable
 from errorkb.text import shorten, storable
 
@@ -27,6 +29,7 @@ _WANTED = {
     InputKind.NUMBER: "a number",
     InputKind.BOOL: "true or false",
     InputKind.STR: "text",
+    InputKind.CHAR: "one character",
     InputKind.DICT: 'an object such as {"key": 1}',
     InputKind.ANY: "plain data",
 }
@@ -71,7 +74,7 @@ def _is_plain(value: object, nesting: int = 0) -> bool:
 
 def from_text(variable: Variable, text: str) -> Any:
     value = read_literal(text)
-    if variable.kind is InputKind.STR and not isinstance(value, str):
+    if variable.kind in (InputKind.STR, InputKind.CHAR) and not isinstance(value, str):
         return None if value is None and variable.nullable else text
     if variable.kind in COLLECTIONS and value is text:
         raise _unusable(variable, text)
@@ -93,6 +96,8 @@ def conform(variable: Variable, value: Any) -> Any:
         value = read_literal(value)
     if value is None and variable.nullable:
         return None
+    if variable.is_dynamic and _is_plain(value) and not _fits(kind, value):
+        kind = InputKind.ANY
     if not _is_plain(value) or not _fits(kind, value):
         raise _unusable(variable, value)
     try:
@@ -116,6 +121,8 @@ def _fits(kind: InputKind | None, value: Any) -> bool:
         return isinstance(value, int | float)
     if kind in (InputKind.STR, InputKind.DICT):
         return isinstance(value, str if kind is InputKind.STR else dict)
+    if kind is InputKind.CHAR:
+        return isinstance(value, str) and len(value) == 1
     if kind is InputKind.BOOL:
         return not isinstance(value, str)
     return kind not in COLLECTIONS or isinstance(value, Collection)
@@ -127,9 +134,13 @@ def _unusable(variable: Variable, value: object) -> UnusableInputError:
     return UnusableInputError(f"{variable.name} must be {wanted}, not {found}", variable.name)
 
 
-def brief(value: object) -> str:
-    """A value for a sentence."""
+def brief(value: object, language: str = "python") -> str:
+    """A value for a sentence, shortened, and spelt as the language would."""
     try:
+        if language in SPELLINGS and isinstance(value, Scalar):
+            is_word = language == "javascript" and value in (UNDEFINED, A_FUNCTION)
+            constant = Const(Symbol(value) if is_word else value)
+            return storable(shorten(show(constant, language), 120))
         return storable(shorten(repr(value), 120))
     except ValueError:
         return "a number too long to print"

@@ -80,5 +80,7 @@ def _judgement(
 
 def _is_certain(test: Node, binding: Binding) -> bool:
     """A NumPy integer prints as 5 and is no `int`, so a type test contradicts nothing."""
-    tests_type = any(node.name == "isinstance" for node in operations_in(test))
+    tests_type = any(
+        node.name in ("isinstance", "typeof", "is_array") for node in operations_in(test)
+    )
     return not tests_type and binding.doubtful.isdisjoint(input_names(test))

@@ -29,12 +29,14 @@ POOLS: dict[InputKind | None, list[Any]] = {
     InputKind.FLOAT: [0.5, 1.0, 2.0, 0.0, -1.0, 100.0, "nan", "inf"],
     InputKind.BOOL: [True, False],
     InputKind.STR: _TEXTS,
+    InputKind.CHAR: ["a", "0", "-", " ", "Z"],
     InputKind.DICT: _DICTS,
     InputKind.ANY: [*_NUMBERS, *_TEXTS, True, False, 0.5, *_LISTS, *_DICTS, None],
 }
 _BY_NAME = (
     (re.compile(r"(?:dtype|scalar_type)(?:\(\))?$"), ["float16", "float32"]),
     (re.compile(r"device(?:\(\))?$"), ["cuda:0", "cpu"]),
+    (re.compile("^typeof "), ["string", "number", "object", "undefined"]),
 )
 
 

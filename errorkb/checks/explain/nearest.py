@@ -120,7 +120,7 @@ class Neighbours:
         return edges
 
     def _powers_of_two(self) -> list[int]:
-        if "&" not in self._operations:
+        if self._operations.isdisjoint(("&", "is_power_of_two")):
             return []
         bits = self._current.bit_length()
         return [2 ** max(bits - 1, 0), 2**bits]

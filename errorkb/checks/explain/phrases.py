@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterable
 
+from errorkb.checks.events import describe_event
 from errorkb.checks.expression.notation import show
-from errorkb.checks.expression.tree import Const, Input, Node, Op, negate, operands
+from errorkb.checks.expression.tree import Const, Input, Node, Op, input_names, negate, operands
 from errorkb.text import shorten
 
 _MOST_LISTED = 12
-_INSTANCE_TEST = re.compile(r"isinstance\(([\w.]+), (.+)\)")
+_INSTANCE_TEST = re.compile(r"isinstance\(([\w.]+), (.+)\)")  # isinstance(shape, Circle)
 # What is said where the comparison holds, and where it does not.
 _COMPARISONS = {
     "<": ("less than", "at least"),
@@ -22,6 +23,9 @@ _PREDICATES = {
     "math.isnan": "NaN",
     "math.isinf": "infinite",
     ".isdigit": "all digits",
+    ".is_integer": "a whole number",
+    "is_array": "an array",
+    "is_power_of_two": "a power of two",
 }
 
 
@@ -65,6 +69,10 @@ class Phraser:
                 return self._comparison(name, left, right, holds)
             case Op("any" | "all" as name, (Op("generate" | "each", parts),)):
                 return self._quantified(parts, (name == "all") is holds, holds)
+            case Op("bool", (Input() as inner,), "js"):
+                return self.clause(inner, holds)
+            case Input(name) if event := describe_event(name, holds):
+                return event
             case Input(name) if instance := _INSTANCE_TEST.fullmatch(name):
                 verb = "is" if holds else "is not"
                 return f"{code(instance[1])} {verb} of type {code(instance[2])}"
@@ -97,7 +105,7 @@ class Phraser:
             return f"{self._term(left)} is {_COMPARISONS[name][not holds]} {self._term(right)}"
         if isinstance(left, Op) and left.name in ("%", "c%") and right == Const(0):
             return self._predicate(left, "is not" if holds else "is")
-        if isinstance(right, Const):
+        if not input_names(right):
             return f"{self._term(left)} {'is' if holds else 'is not'} {self._term(right)}"
         return f"{self._term(left)} {'equals' if holds else 'differs from'} {self._term(right)}"
 
@@ -116,6 +124,10 @@ class Phraser:
             case Op("isinstance", (value, *types)):
                 names = (code(str(each.value)) for each in types if isinstance(each, Const))
                 return f"{self._term(value)} {verb} of type {listing(names, 'or')}"
+            case Op(".startswith" | ".endswith" as name, (text, part)):
+                deed = name[1:].removesuffix("swith")
+                said = f"{deed}s" if verb == "is" else f"does not {deed}"
+                return f"{self._term(text)} {said} with {self._term(part)}"
             case Op(name, (value,)) if name in _PREDICATES:
                 return f"{self._term(value)} {verb} {_PREDICATES[name]}"
         return ""

@@ -9,11 +9,11 @@ import builtins
 import inspect
 import keyword
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 from errorkb.checks.expression.notation import Writer, show
-from errorkb.checks.expression.operations import C_FUNCTIONS
+from errorkb.checks.expression.operations import FOREIGN
 from errorkb.checks.expression.tree import (
     Const,
     Input,
@@ -24,21 +24,18 @@ from errorkb.checks.expression.tree import (
     Symbol,
     input_names,
     operations_in,
+    rewrite,
     walk,
 )
+from errorkb.checks.expression.variants import HELPERS, expand
 from errorkb.checks.model import Check, Role, usable_spec
 from errorkb.patterns import Hole
 from errorkb.text import shorten
 
-_RESERVED = frozenset(
-    {
-        *dir(builtins),
-        *keyword.kwlist,
-        "math",
-        "Symbol",
-        *(each.__name__ for each in C_FUNCTIONS.values()),
-    }
-)
+Helper = Callable[..., object]
+
+_RESERVED = frozenset({*dir(builtins), *keyword.kwlist, *HELPERS, "math", "re", "Any", "Symbol"})
+_IMPORTS = {r"\bmath\.": "import math", r"\bre\.": "import re", "Any": "from typing import Any"}
 _SHOWN_ASSUMPTIONS = 5
 
 
@@ -62,16 +59,42 @@ def export(check: Check) -> str:
 
 
 def _preamble(check: Check) -> list[str]:
-    used = {node.name for node in operations_in(check.guard, *check.holes)}
-    imports = ["import math"] if any(name.startswith("math.") for name in used) else []
-    helpers = [helper for name, helper in C_FUNCTIONS.items() if name in used]
-    constants = (node.value for node in walk(check.guard, *check.holes) if isinstance(node, Const))
-    helpers += [Symbol] if any(isinstance(value, Symbol) for value in constants) else []
-    return [*imports, *map(_source, helpers)]
+    trees = [_expanded(each) for each in (check.guard, *_printed_holes(check))]
+    used = dict.fromkeys(node.name for node in operations_in(*trees))
+    helpers = _with_callees(filter(None, map(_helper, used)))
+    constants = (node.value for node in walk(*trees) if isinstance(node, Const))
+    symbols = [Symbol] if any(isinstance(value, Symbol) for value in constants) else []
+    sources = [*map(_source, [*helpers, *symbols])]
+    text = " ".join([*used, *sources])
+    imports = "\n".join(line for mark, line in _IMPORTS.items() if re.search(mark, text))
+    return [imports, *sources] if imports else sources
+
+
+def _printed_holes(check: Check) -> list[Node]:
+    return [check.printed(*pair) for pair in zip(check.template.holes, check.holes, strict=True)]
+
+
+def _expanded(tree: Node) -> Node:
+    def replacement(node: Node) -> Node | None:
+        return _expanded(expand(node)) if isinstance(node, Op) and node.variant else None
+
+    return rewrite(tree, replacement)
+
+
+def _helper(operation: str) -> Helper | None:
+    return FOREIGN[operation].compute if operation in FOREIGN else HELPERS.get(operation)
+
+
+def _with_callees(helpers: Iterable[Helper]) -> list[Helper]:
+    found = list(dict.fromkeys(helpers))
+    for helper in found:
+        named = filter(None, map(HELPERS.get, re.findall(r"\w+", _source(helper))))
+        found += [each for each in dict.fromkeys(named) if each not in found]
+    return found
 
 
 @cache
-def _source(helper: Callable[..., object]) -> str:
+def _source(helper: Helper) -> str:
     return inspect.getsource(helper).strip()
 
 
@@ -110,7 +133,9 @@ class _Exporter(Writer):
         return super().constant(value)
 
     def operation(self, node: Op) -> ast.expr:
-        if helper := C_FUNCTIONS.get(node.name):
+        if node.variant:
+            return self.write(expand(node))
+        if helper := _helper(node.name):
             return ast.Call(ast.Name(helper.__name__), [*map(self.write, node.args)], [])
         return super().operation(node)
 
@@ -123,7 +148,7 @@ class _Exporter(Writer):
             for part in check.template.parts
         )
         method = ast.Attribute(ast.Constant(pattern), "format")
-        return ast.Call(method, [*map(self.write, check.holes)], [])
+        return ast.Call(method, [*map(self.write, _printed_holes(check))], [])
 
 
 def _field(hole: Hole) -> str:

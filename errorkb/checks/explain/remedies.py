@@ -65,7 +65,7 @@ def find_remedies(
             elif fixes:
                 requirements += _hints(check, name, names, fixes)
     if tests and (not suggestions or any(names.settable(name) is None for name in given)):
-        requirements.insert(0, _requirement(tests, names, inputs))
+        requirements.insert(0, _requirement(tests, names, inputs, check.language))
     return Remedies(
         tuple(sorted(suggestions, key=lambda each: each.needs_restart)),
         tuple(each for each in requirements if len(each) <= _LONGEST_SENTENCE),
@@ -112,12 +112,12 @@ def _hints(check: Check, name: str, names: Names, fixes: list[PassingValue]) -> 
     return []
 
 
-def _requirement(tests: list[Node], names: Names, inputs: Values) -> str:
+def _requirement(tests: list[Node], names: Names, inputs: Values, language: str) -> str:
     interpreter = Interpreter(inputs)
 
     def value(node: Node) -> str:
         try:
-            return f" ({brief(interpreter.value(node))})" if input_names(node) else ""
+            return f" ({brief(interpreter.value(node), language)})" if input_names(node) else ""
         except NO_VALUE:
             return ""
 

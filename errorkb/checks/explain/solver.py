@@ -7,8 +7,10 @@ from typing import Any
 
 from errorkb.checks.evaluate.interpreter import NO_VALUE, Interpreter
 from errorkb.checks.expression.tree import (
+    A_FUNCTION,
     COMPARISONS,
     ORDERINGS,
+    UNDEFINED,
     Input,
     Node,
     Op,
@@ -47,9 +49,17 @@ _LOOSE = {**EXACT, "//": (_times, lambda result, other: other // result)}
 _LOOSE["c/"] = _LOOSE["//"]
 _LOOSE["%"] = _LOOSE["c%"] = (lambda result, other: other + result, lambda result, other: other)
 _KEEP_VALUE = (
-    "int float str abs round bool min max or if list tuple set sorted slice uint32_t uint64_t"
+    "int float str abs round bool min max or if list tuple set sorted ?? slice uint32_t uint64_t"
     " math.ceil math.floor .lower .upper .casefold .strip .lstrip .rstrip"
 )
+_OF_JS_TYPE = {
+    "string": "text",
+    "number": 1,
+    "boolean": True,
+    "object": {},
+    "function": A_FUNCTION,
+    "undefined": UNDEFINED,
+}
 _SAME = frozenset(_KEEP_VALUE.split())
 
 
@@ -115,6 +125,10 @@ class Solver:
             return [target[position]]
         if node.name in ("sum", "math.prod"):
             return [[target]]
+        if node.name == "ord":
+            return [chr(target)]
+        if node.name == "typeof":
+            return [_OF_JS_TYPE[target]]
         if node.name == "neg":
             return [-target]
         return [target] if node.name in _SAME else []

@@ -1,9 +1,10 @@
-"""Trees as source text, by way of Python's own syntax tree, which places brackets and quotes."""
+"""Trees as source text. Python and C are written by `ast`, which places brackets and quotes."""
 
 import ast
 from collections.abc import Sequence
 from itertools import pairwise
 
+from errorkb.checks.expression.infix import SPELLINGS, InfixWriter
 from errorkb.checks.expression.python_syntax import BINARY, COMPARE, UNARY
 from errorkb.checks.expression.tree import ORDERINGS, Const, Input, Item, Node, Op, Scalar, Symbol
 
@@ -15,6 +16,8 @@ _C_CONSTANTS = {"None": "nullptr", "True": "true", "False": "false"}
 
 def show(node: Node, language: str = "python") -> str:
     """For reading only: inputs stand under their source text, whatever it holds."""
+    if language in SPELLINGS:
+        return InfixWriter(SPELLINGS[language]).text(node)
     return ast.unparse(Writer(language).write(node))
 
 
@@ -58,7 +61,7 @@ class Writer:
         return ast.Constant(value)
 
     def operation(self, node: Op) -> ast.expr:
-        name = {"c/": "/", "c%": "%"}.get(node.name, node.name)
+        name = {"c/": "/", "c%": "%", ">>>": ">>"}.get(node.name, node.name)
         if not self._is_python:
             name = {"is": "==", "is not": "!="}.get(name, name)
         if name == "isinstance":

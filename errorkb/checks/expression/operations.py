@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import Any, NamedTuple
 
 from errorkb.checks.errors import BudgetError
+from errorkb.checks.expression import javascript, machine
 from errorkb.checks.expression.tree import MAX_NODES
 
 MAX_BITS = 4096
@@ -88,26 +89,6 @@ def _product(factors: Iterable[Any]) -> Any:
     return functools.reduce(_multiply, factors, 1)
 
 
-def c_divide(left: float, right: float) -> float:
-    """C's `/`: -7 / 2 is -3, where Python's // gives -4."""
-    if isinstance(left, int) and isinstance(right, int):
-        return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
-    return left / right
-
-
-def c_remainder(left: int, right: int) -> int:
-    """C's `%`: -7 % 2 is -1, where Python's gives 1."""
-    return abs(left) % abs(right) * (-1 if left < 0 else 1)
-
-
-def uint32_t(value: float) -> int:
-    return int(value) % 2**32
-
-
-def uint64_t(value: float) -> int:
-    return int(value) % 2**64
-
-
 def _method(name: str) -> Callable[..., Any]:
     # Receivers are only ever plain data, and `name` is one of the constants below.
     return lambda receiver, *args: getattr(receiver, name)(*args)
@@ -121,11 +102,13 @@ def _methods(fewest: int, most: int, names: str) -> dict[str, Operation]:
     return _taking(fewest + 1, most + 1, {f".{name}": _method(name) for name in names.split()})
 
 
-C_FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "c/": c_divide,
-    "c%": c_remainder,
-    "uint32_t": uint32_t,
-    "uint64_t": uint64_t,
+# Operations that Python lacks. An exported check carries their source.
+FOREIGN: dict[str, Operation] = {
+    **_taking(2, 2, {"c/": machine.c_divide, "c%": machine.c_remainder}),
+    **_taking(1, 1, {"uint32_t": machine.uint32_t, "uint64_t": machine.uint64_t}),
+    **_taking(1, 1, {"typeof": javascript.js_type, "is_array": javascript.js_is_array}),
+    "is_power_of_two": Operation(machine.is_power_of_two, 1, 1),
+    "??": Operation(javascript.js_default, 2, 2),
 }
 _MATH = ("isfinite", "isnan", "isinf", "ceil", "floor", "sqrt", "log2")
 _UNARY = (len, abs, sum, int, float, str, repr, bool, sorted, list, tuple, set, any, all)
@@ -176,8 +159,8 @@ _BINARY = {
     "in": lambda item, collection: item in collection,
     "not in": lambda item, collection: item not in collection,
     "index": operator.getitem,
-    "c/": c_divide,
-    "c%": c_remainder,
+    # Its variants differ from `>>` for negative numbers.
+    ">>>": operator.rshift,
 }
 _DISPLAYS = {
     "[]": lambda *items: [*items],
@@ -189,7 +172,8 @@ OPERATIONS = {
     **METHODS,
     **_taking(2, 2, _BINARY),
     **_taking(1, 1, {"not": operator.not_, "neg": operator.neg, "~": operator.invert}),
-    **_taking(1, 1, {"uint32_t": uint32_t, "uint64_t": uint64_t}),
+    **FOREIGN,
+    "ord": Operation(ord, 1, 1),
     **_taking(0, _MANY, _DISPLAYS),
     "slice": Operation(lambda items, start, stop: items[start:stop], 3, 3),
     "isinstance": Operation(

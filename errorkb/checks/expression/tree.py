@@ -30,6 +30,10 @@ class Symbol(str):
         return str(self)
 
 
+# JavaScript's two values that JSON lacks.
+UNDEFINED = Symbol("undefined")
+A_FUNCTION = Symbol("[Function]")
+
 Scalar = bool | int | float | str | None
 
 
@@ -56,6 +60,8 @@ class Item:
 class Op:
     name: str
     args: tuple["Node", ...]
+    # Whose rules it follows, where they are not Python's: "i32", "js". See `variants`.
+    variant: str = ""
 
 
 Node = Const | Input | Item | Op
@@ -103,7 +109,7 @@ def rewrite(node: Node, replacement: Callable[[Node], Node | None]) -> Node:
     if replaced is not None:
         return replaced
     if isinstance(node, Op):
-        return Op(node.name, tuple(rewrite(arg, replacement) for arg in node.args))
+        return Op(node.name, tuple(rewrite(arg, replacement) for arg in node.args), node.variant)
     return node
 
 
@@ -113,7 +119,7 @@ def negate(test: Node) -> Node:
         if test.name == "not":
             return test.args[0]
         if test.name in _OPPOSITES:
-            return Op(_OPPOSITES[test.name], test.args)
+            return Op(_OPPOSITES[test.name], test.args, test.variant)
     return op("not", test)
 
 
@@ -154,10 +160,27 @@ def is_switch(test: Node) -> bool:
     return all(map(_asks_if_set, atoms(test)))
 
 
+def bare_input(test: Node) -> str | None:
+    """The input whose own truth is the whole test, as in `if name:` or `if (name)`."""
+    match test:
+        case Input(name) | Op("bool", (Input(name),), "js"):
+            return name
+    return None
+
+
+def is_nothing(node: Node) -> bool:
+    """Whether the node is null or `undefined`."""
+    if not isinstance(node, Const):
+        return False
+    return node.value is None or (isinstance(node.value, Symbol) and node.value == UNDEFINED)
+
+
 def _asks_if_set(atom: Node) -> bool:
     match atom:
-        case Input() | Op("is" | "is not", (Input(), Const())) | Op(_, (Input(), Const(None))):
+        case Op("is" | "is not", (Input(), Const())):
+            return True
+        case Op(_, (Input(), other)) if is_nothing(other):
             return True
         case Op(">" | "==" | "!=", (Op("len", (Input(),)), Const(0))):
             return True
-    return False
+    return bare_input(atom) is not None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar
 
+from errorkb.checks.events import REPORTS, describe_event, event_name
 from errorkb.checks.expression.notation import show
 from errorkb.checks.expression.tree import (
     MAX_DEPTH,
@@ -21,7 +22,7 @@ from errorkb.checks.expression.tree import (
     operations_in,
     walk,
 )
-from errorkb.checks.model import Check, Condition, Role, Variable
+from errorkb.checks.model import Check, Condition, InputKind, Role, Variable
 from errorkb.checks.stored import dump
 from errorkb.patterns import Template
 
@@ -32,8 +33,8 @@ UNCONDITIONAL = "no condition guards this line, so it runs whenever the code rea
 IN_HANDLER = "it reports a failure that was caught, so the cause is in the code that failed"
 NO_EXIT = "it is reached when a loop or an attempt before it gives no result"
 TOO_LARGE = "its condition is too large to run"
+EARLIER_FAILURE = "an earlier step fails"
 _STALE = " (before line "
-_LEFT = "(the block at line "
 _MOST_NODES = 1500
 _MOST_EARLIER = 3
 _MOST_BRANCHES = 10
@@ -64,6 +65,8 @@ class Passage(Generic[Source]):
     turn: Turn
     test: Source | None = None
     line: int = 0
+    # For CAUGHT, what failed: "int(text) raises ValueError".
+    failure: str = ""
 
 
 def derive_conditions(
@@ -83,9 +86,9 @@ class _Conditions(Generic[Source]):
 
     def derive(self) -> tuple[Condition, ...] | str:
         core = self._group(len(self._passages))
+        caught = [n for n, each in enumerate(self._passages) if each.turn is Turn.CAUGHT][-1:]
         if not core:
-            caught = any(passage.turn is Turn.CAUGHT for passage in self._passages)
-            return IN_HANDLER if caught else UNCONDITIONAL
+            return self._without_guard(caught)
         # Inside `if size > limit:`, a later `if text is None: return` is no part of the cause.
         is_entered = self._passages[core[0]].turn is Turn.ENTERED
         asides = [index for index in core[1:] if is_entered and self._says_little(index)]
@@ -100,10 +103,12 @@ class _Conditions(Generic[Source]):
             if len(outer) == 1 and self._passages[outer[0]].turn in (Turn.ENTERED, *_SKIPS):
                 core = outer + core
         roles = (
-            self._path(core) | dict.fromkeys(asides, Role.BRANCH) | dict.fromkeys(core, Role.GUARD)
+            self._path(core)
+            | dict.fromkeys(asides, Role.BRANCH)
+            | dict.fromkeys(caught + core, Role.GUARD)
         )
         if not input_names(*map(self._test, core)):
-            return UNCONDITIONAL
+            return self._without_guard(caught)
         tests = ((roles[index], self._test(index)) for index in sorted(roles))
         return tuple(
             Condition(role, part)
@@ -111,6 +116,12 @@ class _Conditions(Generic[Source]):
             for part in (conjuncts(test) if role is Role.BRANCH else [test])
             if not isinstance(part, Const) and not (role is Role.EARLIER and is_stale(part))
         )
+
+    def _without_guard(self, caught: list[int]) -> str:
+        if not caught:
+            return UNCONDITIONAL
+        failure = describe_event(event_name(self._passages[caught[0]].failure))
+        return REPORTS + failure if failure else IN_HANDLER
 
     def _group(self, end: int) -> list[int]:
         """The innermost tests before `end` that together send the program this way."""
@@ -143,8 +154,10 @@ class _Conditions(Generic[Source]):
     def _test(self, index: int) -> Node:
         if index not in self._tests:
             passage = self._passages[index]
-            if passage.test is None:
-                test: Node = negate(Input(f"{_LEFT}{passage.line} returns)"))
+            if passage.turn is Turn.CAUGHT:
+                test: Node = Input(event_name(passage.failure or EARLIER_FAILURE))
+            elif passage.test is None:
+                test = negate(Input(event_name(f"the block at line {passage.line} returns")))
             else:
                 test = self._translate(passage.test)
                 test = test if passage.turn is Turn.ENTERED else negate(test)
@@ -174,13 +187,13 @@ def assemble(
         len(nodes) >= MAX_DEPTH and max(map(depth, trees)) >= MAX_DEPTH
     ):
         return None, TOO_LARGE
-    exits = {
-        node.name: Variable(node.name, opaque=True)
+    events = {
+        node.name: Variable(node.name, InputKind.BOOL, opaque=True)
         for node in nodes
-        if isinstance(node, Input) and node.name.startswith(_LEFT)
+        if isinstance(node, Input) and describe_event(node.name)
     }
-    check = Check(language, conditions, template, tuple(holes), {**declared, **exits})
-    if any(isinstance(node, Op) and node.name in ("len", "index") for node in nodes):
+    check = Check(language, conditions, template, tuple(holes), {**declared, **events})
+    if any(isinstance(node, Op) and node.name in ("len", "index", "typeof") for node in nodes):
         check = _with_measures(check)
     return dump(check), ""
 
@@ -197,15 +210,24 @@ def _with_measures(check: Check) -> Check:
         if whole is None or uses[whole] > 0:
             return None
         name = show(node, check.language)
-        declared[name] = Variable(name, opaque=check.variable(whole).opaque)
+        declared[name] = Variable(name, _kind_of(node), opaque=check.variable(whole).opaque)
         return Input(name)
 
     measured = check.rewritten(measure)
     return Check(check.language, measured.conditions, check.template, measured.holes, declared)
 
 
+def _kind_of(measure: Node) -> InputKind | None:
+    match measure:
+        case Op("typeof"):
+            return InputKind.STR
+        case Op("index", _, "utf16"):
+            return InputKind.CHAR
+    return InputKind.SIZE if isinstance(measure, Op) and measure.variant else None
+
+
 def _measured(node: Node) -> str | None:
     match node:
-        case Op("len", (Input(name),)) | Op("index", (Input(name), Const())):
+        case Op("len" | "typeof", (Input(name),)) | Op("index", (Input(name), Const())):
             return name
     return None

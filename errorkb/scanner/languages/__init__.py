@@ -36,7 +36,7 @@ def language_of(path: str) -> str | None:
 
 def scan_text(path: str, text: str) -> list[ErrorSite]:
     """The sites of one file, in order of line and without excerpts."""
-    from errorkb.scanner.languages.common.sites import SiteFinder
+    from errorkb.scanner.languages.sites import SiteFinder
 
     language, reader = _look_up(path)
     if not reader:

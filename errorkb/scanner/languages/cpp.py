@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import re2
 import tree_sitter_cpp
 from tree_sitter import Node
 
-from errorkb.patterns import Hole, Template
-from errorkb.scanner.guards import c as guards
+from errorkb.patterns import Hole
 from errorkb.scanner.languages import preprocessor
 from errorkb.scanner.languages.common import conventions, formats
 from errorkb.scanner.languages.common.expressions import (
@@ -70,16 +68,6 @@ class Cpp(Reporter):
 
     def mask(self, source: bytes) -> bytes:
         return preprocessor.mask_extensions(source)
-
-    def check(self, report: ErrorReport, template: Template) -> tuple[dict[str, Any] | None, str]:
-        if report.kind is SiteKind.DEFINITION:
-            return None, "the message is defined here and raised elsewhere"
-        if report.kind is SiteKind.ASSERT and report.condition is None:
-            return (
-                None,
-                "what this assertion tests is hidden in its definition",
-            )
-        return guards.derive(report.node, template, report.condition)
 
     def name_of(self, definition: Node) -> str:
         if definition.type == "lambda_expression":

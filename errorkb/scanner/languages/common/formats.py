@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
 
+from errorkb.checks.model import CHARACTER, DEBUG, TYPE_NAME
+
 # No space flag: "50% of" is far more common than "% d".
 _PRINTF = re.compile(
     r"%(?:(?P<position>\d{1,3})\$|\[(?P<index>\d{1,3})\]|<(?P<name>\w{1,60})>)?"
@@ -17,6 +19,7 @@ _BRACES = re.compile(
 )
 _PLACEHOLDER = re.compile(r"\{\{ ?([A-Za-z_][\w.]{0,60}) ?\}\}|(?<!\$)\{([A-Z][A-Z_]{1,60})\}")
 _NUMERIC_SPEC = re.compile(r"\d*(\.\d+)?[efgxX]")
+_CONVERSIONS = {"R": "r", "c": CHARACTER, "T": TYPE_NAME}
 _LITERAL_VERBS = {"%": "%", "n": "\n"}
 
 
@@ -48,7 +51,7 @@ def printf(text: str) -> list[str | Slot]:
         chosen = match["position"] or match["index"]
         slot = Slot(
             position=int(chosen) - 1 if chosen else next(positions),
-            conversion="r" if verb == "R" else "",
+            conversion=_CONVERSIONS.get(verb, ""),
             spec=_spec(size + verb),
         )
         return ['"', slot, '"'] if verb == "q" else [slot]
@@ -64,9 +67,10 @@ def braces(text: str) -> list[str | Slot]:
         if match["escaped"]:
             return [match["escaped"][0]]
         key, spec = match["key"], _spec(match["spec"] or "")
-        if key.isdecimal():
-            return [Slot(int(key), spec=spec)]
-        return [Slot(name=key, spec=spec) if key else Slot(next(positions), spec=spec)]
+        slot = Slot(conversion=DEBUG if match["spec"] == "?" else "", spec=spec)
+        if key and not key.isdecimal():
+            return [replace(slot, name=key)]
+        return [replace(slot, position=int(key) if key else next(positions))]
 
     return _split(text, _BRACES, read)
 

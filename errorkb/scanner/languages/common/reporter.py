@@ -3,11 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from tree_sitter import Node
 
-from errorkb.patterns import Template
 from errorkb.scanner.languages.common import conventions
 from errorkb.scanner.languages.common.expressions import Among, Call, ErrorReport
 from errorkb.scanner.languages.common.syntax import Syntax
@@ -37,9 +36,6 @@ class Reporter(Syntax):
 
     def is_test(self, node: Node) -> bool:
         return False
-
-    def check(self, report: ErrorReport, template: Template) -> tuple[dict[str, Any] | None, str]:
-        return None, "checks are derived for Python, C, C++ and CUDA only"
 
     def report(self, node: Node) -> ErrorReport | None:
         if node.type in self.throws:

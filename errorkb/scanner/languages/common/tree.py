@@ -70,6 +70,10 @@ def _language(grammar: Callable[[], object]) -> Language:
     return Language(grammar())
 
 
+def parse(grammar: Callable[[], object], source: bytes) -> Node:
+    return Parser(_language(grammar)).parse(source).root_node
+
+
 @cache
 def _query(language: Language, types: frozenset[str]) -> Query:
     # JavaScript and TypeScript share their tables, though not every type of node.
@@ -90,7 +94,7 @@ class ParsedFile:
         if masked.rfind(b"/*") > masked.rfind(b"*/"):
             # Left open, every `/*` would send the lexer to the end of the file and back.
             masked += b"/**/"
-        self.root = Parser(language).parse(masked).root_node
+        self.root = parse(grammar, masked)
         if _is_noise(self.root):
             raise InputError("too malformed to parse")
         cursor = QueryCursor(_query(language, types))

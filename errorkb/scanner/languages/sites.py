@@ -21,6 +21,7 @@ from errorkb.scanner.languages.common.flow import ReachingAssignments
 from errorkb.scanner.languages.common.messages import Messages, word_count
 from errorkb.scanner.languages.common.reporter import Reporter
 from errorkb.scanner.languages.common.tree import contains, last_name
+from errorkb.scanner.languages.guards import FileGuards, HelperCall
 from errorkb.scanner.site import ErrorSite, SiteKind
 from errorkb.text import shorten
 from errorkb.vocabulary import ErrorType
@@ -42,6 +43,8 @@ class SiteFinder:
         self._language = language
         self._flow = ReachingAssignments(syntax)
         self._messages = Messages(syntax, self._flow)
+        self._guards = FileGuards(syntax, language)
+        self._helpers: dict[tuple[Node, bool], HelperCall] = {}
         self._documentation = cache(syntax.documentation)
         # What already stands in a site's message, and so needs no site of its own.
         self._used: set[Node] = set()
@@ -97,6 +100,7 @@ class SiteFinder:
         variants = self._messages.of_helper(inner.message, helper, call)
         if any(sentence in text for variant in variants for text in variant.literals):
             report = replace(inner, node=call.node, condition=None, arguments=call.arguments)
+            self._helpers[_key(report)] = HelperCall(call, inner)
             yield report, self._kept(variants)
 
     def _definitions(self) -> Iterator[_Worded]:
@@ -149,7 +153,7 @@ class SiteFinder:
             return
         statement = shorten(syntax.brief(node, 4 * _MAX_STATEMENT).rstrip(";"), _MAX_STATEMENT)
         for template in wordings or [Template.of([statement])]:
-            check, reason = syntax.check(report, template)
+            check, reason = self._guards.derive(report, template, self._helpers.get(_key(report)))
             yield replace(
                 self._site(report, template),
                 has_message=bool(wordings),

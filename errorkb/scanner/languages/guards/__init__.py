@@ -1,0 +1,91 @@
+"""Derives checks for C, C++, CUDA, Go, Java, JavaScript, TypeScript and Rust.
+
+`route` finds the tests on the way to a site, and `translator` turns them into a check's trees.
+Each language's module adds a `Dialect` for its statements and a translator for its expressions.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from errorkb.checks.expression.tree import Node
+from errorkb.patterns import Template
+from errorkb.scanner.guards.assembly import (
+    TOO_LARGE,
+    Derived,
+    Passage,
+    assemble,
+    derive_conditions,
+)
+from errorkb.scanner.languages.common.expressions import Call, ErrorReport
+from errorkb.scanner.languages.common.syntax import Syntax
+from errorkb.scanner.languages.guards import c, go, java, javascript, rust
+from errorkb.scanner.languages.guards.dialect import Dialect
+from errorkb.scanner.languages.guards.route import SiteRoute
+from errorkb.scanner.languages.guards.translator import GuardTranslator
+from errorkb.scanner.site import SiteKind
+
+DEFINED_APART = "the message is defined here and raised elsewhere"
+HIDDEN = "what this assertion tests is hidden in its definition"
+NOT_DERIVED = "checks are not derived for C#, Ruby or PHP"
+
+LANGUAGES: dict[str, tuple[type[Dialect], type[GuardTranslator]]] = {
+    **dict.fromkeys(("c", "cpp", "cuda"), (c.CDialect, c.CTranslator)),
+    **dict.fromkeys(("javascript", "typescript"), (javascript.JsDialect, javascript.JsTranslator)),
+    "go": (go.GoDialect, go.GoTranslator),
+    "java": (java.JavaDialect, java.JavaTranslator),
+    "rust": (rust.RustDialect, rust.RustTranslator),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class HelperCall:
+    """A call that hands its message to a function of the same file, which reports it."""
+
+    call: Call
+    inner: ErrorReport
+
+
+class FileGuards:
+    def __init__(self, syntax: Syntax, language: str) -> None:
+        dialect, self._translator = LANGUAGES.get(language, (None, GuardTranslator))
+        self._dialect = dialect(syntax) if dialect else None
+
+    def derive(
+        self, report: ErrorReport, template: Template, helper: HelperCall | None = None
+    ) -> Derived:
+        """The site's stored check, or the reason why it has none."""
+        if self._dialect is None:
+            return None, NOT_DERIVED
+        if report.kind is SiteKind.DEFINITION:
+            return None, DEFINED_APART
+        try:
+            return self._derive(self._dialect, report, template, helper)
+        except RecursionError:
+            return None, TOO_LARGE
+
+    def _derive(
+        self, dialect: Dialect, report: ErrorReport, template: Template, helper: HelperCall | None
+    ) -> Derived:
+        deciding = helper.inner if helper else report
+        asserted = dialect.site_assertion(deciding)
+        if asserted is None and dialect.hides_condition(deciding):
+            return None, HIDDEN
+        route = SiteRoute(dialect, report.node, None if helper else asserted)
+        translator = self._translator(route, template)
+        passages = [*_translatable(translator)]
+        if helper:
+            inside = SiteRoute(dialect, deciding.node, asserted)
+            passages += _translatable(translator.for_callee(inside, helper.call.arguments))
+        conditions = derive_conditions(passages, lambda translate: translate())
+        if isinstance(conditions, str):
+            return None, conditions
+        holes = translator.holes()
+        return assemble(dialect.language, conditions, template, holes, translator.variables)
+
+
+def _translatable(translator: GuardTranslator) -> Iterator[Passage[Callable[[], Node]]]:
+    """The route's passages. Most are left out of the check, so each is translated on demand."""
+    for each in translator.route.passages:
+        test = partial(translator.test, each.test) if each.test else None
+        yield Passage(each.turn, test, each.line, each.failure)
