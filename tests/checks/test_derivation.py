@@ -45,7 +45,10 @@ REFUSE = 'raise ValueError("it is refused")'
         (["for x in items:", "    if x > 0:", "        continue", f"    {REFUSE}"], "not x > 0"),
         (["if a > b:", "    if items is None:", "        return", f"    {REFUSE}"], "a > b"),
         (["while a < b:", f"    {REFUSE}"], "a < b"),
-        (["try:", "    go()", "except OSError:", "    if a > 3:", f"        {REFUSE}"], "a > 3"),
+        (
+            ["try:", "    go()", "except OSError:", "    if a > 3:", f"        {REFUSE}"],
+            "(go() raises OSError) and a > 3",
+        ),
     ],
 )
 def test_the_innermost_guard_is_the_condition(lines, condition):
@@ -58,7 +61,7 @@ def test_the_innermost_guard_is_the_condition(lines, condition):
         ([REFUSE], assembly.UNCONDITIONAL),
         (
             ["if a:", "    try:", "        go()", "    except OSError:", f"        {REFUSE}"],
-            assembly.IN_HANDLER,
+            "it reports that `go()` raises `OSError`",
         ),
         (["try:", "    return go()", "except OSError:", "    pass", REFUSE], assembly.NO_EXIT),
         (["if " + " + ".join(["a"] * 90) + " > b:", f"    {REFUSE}"], assembly.TOO_LARGE),

@@ -8,6 +8,7 @@ from itertools import pairwise
 from errorkb.checks.expression.python_syntax import dotted
 from errorkb.scanner.guards.assembly import Passage, Turn
 from errorkb.scanner.guards.python.arms import arms, captures
+from errorkb.scanner.guards.python.caught import failure_of
 from errorkb.scanner.guards.python.flow import (
     LOOPS,
     Block,
@@ -74,7 +75,7 @@ class Route:
         if isinstance(child, ast.stmt):
             self._enter_statement(parent, child)
         elif isinstance(parent, ast.Try | ast.TryStar) and isinstance(child, ast.ExceptHandler):
-            self.passages.append(Passage(Turn.CAUGHT))
+            self.passages.append(Passage(Turn.CAUGHT, failure=failure_of(parent, child)))
             self._assume_run(parent.body)
             self._bind([child.name] if child.name else [], (child.lineno, child.col_offset))
         elif isinstance(parent, ast.Match) and isinstance(child, ast.match_case):
