@@ -1,0 +1,115 @@
+"""The part of a diagnosis that knows releases: it explains failures, and scans what a log names."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from tempfile import SpooledTemporaryFile
+from typing import BinaryIO, cast
+
+from django.conf import settings
+from django.db import connection
+
+from errorkb.ecosystems import source_of
+from errorkb.errors import InputError
+from errorkb.history.explanation import Explanation
+from errorkb.history.known import distributions_of
+from errorkb.history.options import LookupOptions
+from errorkb.history.releases.budget import LookupBudget
+from errorkb.logs import LogInput
+from errorkb.matcher import Diagnosis
+from errorkb.matcher.results import PackageMention
+from errorkb.vocabulary import Role
+
+# By the position of the finding.
+Explained = dict[int, Explanation]
+
+_MAX_SCANS = 3
+_SPOOLED_BYTES = 8 << 20
+
+
+class Lookups:
+    """One diagnosis's lookups, which share one budget. Their failures become `notes`."""
+
+    def __init__(self, options: LookupOptions) -> None:
+        self.options = options
+        self.budget = LookupBudget(settings.ERRORKB_LOOKUP_SECONDS)
+        self.notes: list[str] = [options.refusal] if options.refusal else []
+
+    def explain(self, found: Diagnosis) -> Explained:
+        if not any(finding.error_class or finding.frames for finding in found.findings):
+            return {}
+        from errorkb.history.lookup import HistoryLookup
+
+        lookup = HistoryLookup(
+            settings.ERRORKB_HOME, self.options, self.budget, found.head, self.notes
+        )
+        return lookup.explain(found.findings)
+
+    def scan(
+        self, found: Diagnosis, explained: Explained, unscanned: Sequence[PackageMention]
+    ) -> bool:
+        """Add releases to the catalog, where that is allowed. True if any was added."""
+        if not (self.options.online and self.options.may_scan):
+            return False
+        is_changed = False
+        for source in _worth_scanning(found, explained, unscanned)[:_MAX_SCANS]:
+            try:
+                is_changed |= self._scan(source)
+            except InputError as error:
+                self.notes.append(f"`{source}` was not scanned: {error}.")
+        return is_changed
+
+    def _scan(self, source: str) -> bool:
+        from errorkb.catalog.ingest.scans import ScannedPackage, read_source, save
+
+        def progress(doing: str, done: int, total: int) -> None:
+            self.budget.spend()
+            self.options.progress(doing[:1].upper() + doing[1:])
+
+        def read() -> ScannedPackage:
+            try:
+                return read_source(source, repo=None, release=None, progress=progress)
+            finally:
+                connection.close()
+
+        self.budget.spend()
+        return save(self.budget.wait_for(read)).changed
+
+
+def named_packages(found: Diagnosis, explained: Explained) -> list[PackageMention]:
+    """The log's packages by their distributions' names, at the releases that lookups have told."""
+    told = {module: pin for each in explained.values() for module, pin in each.releases.items()}
+
+    def named(mention: PackageMention) -> PackageMention:
+        if mention.ecosystem != "pypi":
+            return mention
+        if pin := told.get(mention.name):
+            return PackageMention(*pin)
+        return replace(mention, name=next(iter(distributions_of(mention.name)), mention.name))
+
+    return list(dict.fromkeys(map(named, found.packages)))
+
+
+def _worth_scanning(
+    found: Diagnosis, explained: Explained, unscanned: Sequence[PackageMention]
+) -> list[str]:
+    """The releases that may hold the record of a cause.
+
+    A Python traceback says which release raised on purpose. For other runtimes, any package of the
+    log may have.
+    """
+    raising = {each.source_to_scan for each in explained.values()}
+    is_unknown = any(each.role == Role.CAUSE and not each.record_id for each in found.findings)
+    sources = {source_of(each.ecosystem, each.name, each.version): each for each in unscanned}
+    others = [source for source, each in sources.items() if is_unknown and each.ecosystem != "pypi"]
+    return [*(source for source in sources if source in raising), *others]
+
+
+def rereadable(log: LogInput) -> LogInput:
+    """A log is matched again after a scan, so a pipe's contents must be kept."""
+    if getattr(log.stream, "seekable", bool)():
+        return log
+    kept = SpooledTemporaryFile(_SPOOLED_BYTES)  # noqa: SIM115
+    shutil.copyfileobj(log.stream, kept)
+    kept.seek(0)
+    return replace(log, stream=cast(BinaryIO, kept))

@@ -1,0 +1,1 @@
+"""Turns what the releases show into fixes, sentences and timelines."""

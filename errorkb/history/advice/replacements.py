@@ -1,0 +1,44 @@
+"""What the user's own code should use in place of a name that a package dropped."""
+
+from errorkb.fixes import Fix
+from errorkb.history.advice.moves import fact
+from errorkb.history.advice.plain import editing
+from errorkb.history.names.locator import Locator
+from errorkb.history.names.outline import Imported
+from errorkb.history.names.standard import is_standard
+from errorkb.history.needs.course import Course
+from errorkb.history.needs.kinds import NameNeed, Need
+from errorkb.history.releases.packages import PackageRelease
+
+
+def replacement(need: Need, course: Course) -> Fix | None:
+    assert course.earlier
+    last = course.earlier.before
+    if notice := need.notice(last.resolver()):
+        return editing(f"Change your code, as {last!r} warned: “{notice}”")
+    if isinstance(need, NameNeed) and (home := _new_home(need, last, course.failing)):
+        evidence = fact(course.failing, f"`{need.word}` comes from `{home}`.")
+        return editing(f"Write `from {home} import {need.word}`.", evidence)
+    return None
+
+
+def _new_home(need: NameNeed, last: PackageRelease, failing: PackageRelease) -> str:
+    """Where the last release took the name from, or else where the failing one defines it."""
+    resolver = last.resolver()
+    old = resolver.definition(resolver.name_in(need.module, need.word))
+    if old and isinstance(origin := old.binding, Imported) and origin.name == need.word:
+        is_foreign = origin.module not in resolver.files.modules
+        return (
+            origin.module
+            if is_foreign and (is_standard(origin.module) or _is_public(origin.module))
+            else ""
+        )
+    locator = Locator(need.word, [old.outline.module] if old and old.outline else [])
+    if not locator.find(failing.resolver()):
+        return ""
+    homes = [home for home in locator.homes if failing.resolver().name_in(home, need.word)]
+    return min(filter(_is_public, homes), key=len, default="")
+
+
+def _is_public(module: str) -> bool:
+    return not any(part.startswith("_") for part in module.split("."))

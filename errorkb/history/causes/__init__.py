@@ -1,0 +1,1 @@
+"""One module for each kind of cause. Each words its answer and its fixes."""

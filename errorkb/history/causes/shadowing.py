@@ -1,0 +1,53 @@
+"""A file of the user's that hides a package. No release helps, and no lookup is needed."""
+
+import re
+
+from errorkb.history.advice.plain import editing
+from errorkb.history.explanation import CauseKind, Explanation
+from errorkb.history.known import known_prefix
+from errorkb.history.names.standard import is_standard
+from errorkb.history.traces.traced_error import Home, TracedError, place
+
+# cannot import name 'Session' from 'requests' (/srv/app/requests.py)
+# module 'random' has no attribute 'choice' (consider renaming '/srv/app/random.py' since …
+_WITH_FILE = re.compile(
+    r"(?:from|module) '(?P<module>[\w.]+)'.*?(?:\((?:consider renaming ')?|from ')"
+    r"(?P<path>(?:[A-Z]:)?[/\\.][^()']+\.py)\b"
+)
+# No module named 'requests.adapters'; 'requests' is not a package
+_NOT_A_PACKAGE = re.compile(r"No module named '[\w.]+'; '(\w+)' is not a package")
+# partially initialized module 'requests' has no attribute 'get'
+_NAMED = re.compile(r"module '(\w+)' has no attribute")
+
+
+def shadowing(error: TracedError) -> Explanation | None:
+    module, path = _local_module(error)
+    top = module.partition(".")[0]
+    if not top or not (known_prefix(top) or is_standard(top)):
+        return None
+    hidden = "standard library's module" if is_standard(top) else "installed package"
+    file = f"`{path}`" if path else f"a file `{top}.py` of yours"
+    summary = f"Python imported {file} in place of the {hidden} `{top}`."
+    return Explanation.of(CauseKind.SHADOWED, summary, editing(rename_advice(top)))
+
+
+def rename_advice(top: str) -> str:
+    return f"Rename your own `{top}.py` or `{top}/`, so that `import {top}` finds the real one."
+
+
+def _local_module(error: TracedError) -> tuple[str, str]:
+    """The module that failed, and its file, if that file is the user's own."""
+    if found := _WITH_FILE.search(error.message):
+        is_own = place(found["path"])[0] is Home.USER
+        return (found["module"], found["path"]) if is_own else ("", "")
+    if found := _NOT_A_PACKAGE.match(error.message):
+        return found[1], ""
+    if found := _NAMED.search(error.message):
+        own = (frame.path for frame in error.frames if frame.home is Home.USER)
+        if path := next((p for p in own if f"/{p}".endswith(f"/{found[1]}.py")), ""):
+            return found[1], path
+    return "", ""
+
+
+def is_users_module(error: TracedError) -> bool:
+    return bool(_local_module(error)[0])

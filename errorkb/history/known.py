@@ -1,0 +1,89 @@
+"""Well-known distributions, from fixtures/distributions.toml and the data folder's own."""
+
+import re
+import tomllib
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from errorkb.assets import FIXTURES
+from errorkb.ecosystems import canonical
+from errorkb.environment import SettingError, data_folder_path
+
+FILE_NAME = "distributions.toml"
+# pd.DataFrame.append, yaml.load
+_DOTTED = re.compile(r"(?<![\w.)\]])[A-Za-z_]\w*(?:\.\w+)+")
+# What a distribution's name adds to its module's: python-dateutil, pyyaml, django-filter
+_AFFIXES = re.compile(r"^(?:python|py|django)-?|-?(?:python|py|binary|core|client|sdk)$|-")
+
+
+@dataclass
+class KnownNames:
+    # A module, which may be dotted, to the distributions that ship it.
+    modules: dict[str, list[str]] = field(default_factory=dict)
+    aliases: dict[str, str] = field(default_factory=dict)
+    # A class or function to the modules that have one of that name.
+    definitions: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    binary_interfaces: list[str] = field(default_factory=list)
+
+    def add(self, path: Path) -> None:
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        for name in _names(tables.get("distributions", [])):
+            self.modules[name.replace("-", "_")] = [name]
+        self.modules |= {key: _names(names) for key, names in tables.get("modules", {}).items()}
+        self.aliases |= {key: _names([name])[0] for key, name in tables.get("aliases", {}).items()}
+        for module, names in tables.get("definitions", {}).items():
+            for name in _names(names):
+                self.definitions[name].append(module)
+        self.binary_interfaces += _names(tables.get("binary_interfaces", []))
+
+
+def known_names() -> KnownNames:
+    return _loaded(data_folder_path() / FILE_NAME)
+
+
+def known_prefix(module: str) -> str:
+    """The part of a dotted name that is listed: `google.protobuf` of `google.protobuf.message`."""
+    modules = known_names().modules
+    while module and module not in modules:
+        module = module.rpartition(".")[0]
+    return module
+
+
+def distributions_of(module: str) -> list[str]:
+    """`PIL.Image` gives pillow. Empty for a module that is not listed."""
+    return known_names().modules.get(known_prefix(module), [])
+
+
+def spelt_modules(code: str, name: str) -> list[str]:
+    """The listed modules that a statement may take a name from: `yaml` in `yaml.load(text)`."""
+    modules = []
+    for dotted in _DOTTED.findall(code):
+        first, *rest = dotted.split(".")
+        owners = rest[: rest.index(name) if name in rest else -1]
+        modules.append(".".join([known_names().aliases.get(first, first), *owners]))
+    return list(filter(known_prefix, modules))
+
+
+def is_named_like(distribution: str, module: str) -> bool:
+    name, plain = canonical("pypi", distribution), canonical("pypi", module)
+    return plain == name or _AFFIXES.sub("", name) == _AFFIXES.sub("", plain)
+
+
+@cache
+def _loaded(own: Path) -> KnownNames:
+    known = KnownNames()
+    known.add(FIXTURES / FILE_NAME)
+    try:
+        if own.exists():
+            known.add(own)
+    except (OSError, ValueError, AttributeError) as error:
+        raise SettingError(f"{own}: {error}") from error
+    return known
+
+
+def _names(value: object) -> list[str]:
+    if not (isinstance(value, list) and all(isinstance(each, str) for each in value)):
+        raise ValueError(f"expected a list of names, not {value!r}")
+    return value

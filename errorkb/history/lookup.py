@@ -1,0 +1,118 @@
+"""The entry point: explains a log's failures from release history, and keeps what it learns."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+
+import msgspec
+
+from errorkb.ecosystems.errors import SourceError
+from errorkb.history import offline
+from errorkb.history.causes.node_modules import NodeFailure, node_failure, node_mismatch
+from errorkb.history.explanation import CauseKind, Explanation
+from errorkb.history.options import LookupOptions
+from errorkb.history.releases.budget import LookupBudget
+from errorkb.history.releases.store import DAY, LookupStore
+from errorkb.history.traces.chains import main_findings, python_errors
+from errorkb.history.traces.listed_versions import versions_in_log
+from errorkb.history.traces.traced_error import Home, TracedError
+from errorkb.matcher import Finding
+from errorkb.reply import ReleaseHistory
+
+# Raise it when answers change, so that those kept from an older errorkb are worked out again.
+_ANSWERS_VERSION = 1
+# Seconds to connect, and to wait for data.
+_TIMEOUT = (5.0, 20.0)
+# What differs between two runs of one failure: the environment's folder, an object's address.
+_INCIDENTAL = re.compile(r"[^\s('\"]{1,300}(?=(?:site|dist)-packages)|0x[0-9a-f]{6,}")
+
+
+@dataclass
+class HistoryLookup:
+    """Serves one diagnosis, within one budget."""
+
+    # The data folder.
+    home: Path
+    options: LookupOptions
+    budget: LookupBudget
+    # The start of the log, where it may list what is installed.
+    log_head: str = ""
+    notes: list[str] = field(default_factory=list)
+
+    def explain(self, findings: Sequence[Finding]) -> dict[int, Explanation]:
+        """By the finding's position."""
+        found = {at: self._explain(findings[at], findings) for at in main_findings(findings)}
+        if self.options.online:
+            self._store.trim()
+        return {at: explanation for at, explanation in found.items() if explanation}
+
+    @property
+    def _store(self) -> LookupStore:
+        return LookupStore(self.home / "history")
+
+    @cached_property
+    def _versions(self) -> Mapping[str, str]:
+        return {**versions_in_log(self.log_head), **self.options.versions}
+
+    def _explain(self, cause: Finding, findings: Sequence[Finding]) -> Explanation | None:
+        if failure := node_failure(cause.text, [frame.path for frame in cause.frames]):
+            return self._learnt(repr(failure), None, partial(self._look_up_npm, failure))
+        first = None
+        for error in python_errors(cause, findings):
+            found = offline.at_once(error, self.options.declared)
+            if offline.can_look_up(error):
+                found = self._learnt(self._key(error), found, partial(self._look_up, error, found))
+            if found and found.fixes:
+                return found
+            first = first or found
+        return first
+
+    def _learnt(
+        self, key: str, known: Explanation | None, look_up: Callable[[], Explanation]
+    ) -> Explanation:
+        """The kept answer, a new one if lookups are allowed, or else what is `known` without."""
+        key = f"answer {_ANSWERS_VERSION} {key}"
+        is_online = self.options.online and not self.notes
+        if is_online and self._store.get(key, max_age=DAY) is None:
+            try:
+                found = self.budget.wait_for(look_up)
+            except SourceError as error:
+                self.notes.append(f"The releases could not be looked through: {error}.")
+            else:
+                self._store.put(key, msgspec.json.encode(found))
+                return found
+        if kept := self._store.get(key):
+            return msgspec.json.decode(kept, type=Explanation)
+        known = known or Explanation(ReleaseHistory())
+        return msgspec.structs.replace(known, history=known.history.replace(can_look_up=True))
+
+    def _key(self, error: TracedError) -> str:
+        """The same for the same failure on another machine, or from another line of the user's."""
+        frames = [
+            frame.code if frame.home is Home.USER else frame
+            for frame in error.own_frames
+            if frame.home is Home.LIBRARY or frame is error.user_frame
+        ]
+        message = _INCIDENTAL.sub("", error.message)
+        return repr(
+            (error.error_class, message, frames, error.python, sorted(self._versions.items()))
+        )
+
+    def _look_up(self, error: TracedError, known: Explanation | None) -> Explanation:
+        from errorkb.ecosystems.fetching.python_index import PythonIndex
+        from errorkb.history.online import look_up
+        from errorkb.history.releases.remote_file import Connection
+
+        with PythonIndex(timeout=_TIMEOUT, retries=2) as index:
+            connection = Connection(index, self._store, self.budget)
+            return look_up(error, known, self._versions, connection, self.options.progress)
+
+    def _look_up_npm(self, failure: NodeFailure) -> Explanation:
+        from errorkb.history.releases.npm_releases import NpmReleases
+
+        self.options.progress(f"Listing the releases of {failure.package}")
+        releases = NpmReleases(failure.package, self.home / "downloads", self.budget)
+        found = node_mismatch(failure, releases.manifests(), releases.has_file)
+        return found or Explanation.of(CauseKind.NONE, "")

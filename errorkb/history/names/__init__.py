@@ -1,0 +1,1 @@
+"""What one release defines, worked out from its source without running it."""

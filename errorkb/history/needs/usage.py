@@ -1,0 +1,244 @@
+"""Whether another release of a library still has the code that failed."""
+
+import ast
+import difflib
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from errorkb.history.names.outline import DEFINITIONS, Outline
+from errorkb.history.needs.kinds import CallNeed, KeywordNeed, ModuleNeed, NameNeed, Need
+from errorkb.history.releases.packages import PackageRelease
+from errorkb.history.traces.traced_error import PlacedFrame
+
+# Code that moves is followed through a package whose source is about this small, packed.
+_MAX_SEARCHED_BYTES = 1 << 20
+_MAX_DIFFERENCE_LINES = 24
+# A test that chooses code by what is installed.
+_ADAPTS = re.compile(
+    r"version|hasattr|getattr|signature|TYPE_CHECKING|\bis_|py_?[23]|_v?\d|HAS_", re.I
+)
+_CATCHES = re.compile(r"Import|ModuleNotFound|Attribute|TypeError|^(?:Base)?Exception$|^$")
+_NOT_SHIPPED = re.compile(r"(?:^|/)(?:tests?|docs?|examples?|setup\.py)(?:/|$)")
+
+NodeTest = Callable[[ast.AST, Outline], bool]
+
+
+@dataclass(frozen=True, slots=True)
+class NodeInContext:
+    node: ast.AST
+    # The statement that the node is, or is a part of.
+    statement: ast.stmt
+    # The classes and functions around it, outermost first.
+    scopes: tuple[ast.stmt, ...]
+    # The `try` blocks and the tests of what is installed that it stands under.
+    guards: frozenset[str]
+
+    @property
+    def scope(self) -> str:
+        return getattr(self.scopes[-1], "name", "") if self.scopes else ""
+
+
+def nodes_in_context(tree: ast.Module) -> Iterator[NodeInContext]:
+    pending = [NodeInContext(each, each, (), frozenset()) for each in reversed(tree.body)]
+    while pending:
+        yield (here := pending.pop())
+        node = here.node
+        scopes = (*here.scopes, node) if isinstance(node, DEFINITIONS) else here.scopes
+        guard = _guard_of(node)
+        for child in reversed(list(ast.iter_child_nodes(node))):
+            statement = child if isinstance(child, ast.stmt) else here.statement
+            is_guarded = guard and child is not getattr(node, "test", None)
+            guards = here.guards | {guard} if is_guarded else here.guards
+            pending.append(NodeInContext(child, statement, scopes, guards))
+
+
+def _guard_of(node: ast.AST) -> str:
+    if isinstance(node, ast.Try):
+        caught = [ast.unparse(each.type) if each.type else "" for each in node.handlers]
+        if any(map(_CATCHES.search, caught)):
+            # A fallback that is added to a `try` makes it another guard.
+            return f"try {sum(isinstance(part, ast.stmt) for part in ast.walk(node))}"
+    elif isinstance(node, ast.If | ast.IfExp) and _ADAPTS.search(test := ast.unparse(node.test)):
+        return test
+    elif isinstance(node, ast.With) and "suppress" in (head := ast.unparse(node.items[0])):
+        return head
+    return ""
+
+
+def spelling(statement: ast.AST) -> str:
+    """A statement without its layout, and without the block that it opens, unless it is a class."""
+    if isinstance(statement, ast.ClassDef) or not hasattr(statement, "body"):
+        return ast.unparse(statement)
+    fields = (value for name, value in ast.iter_fields(statement) if not _is_block(name))
+    parts = (part for value in fields for part in (value if isinstance(value, list) else [value]))
+    return " ".join(ast.unparse(part) for part in parts if isinstance(part, ast.AST))
+
+
+def _is_block(field: str) -> bool:
+    return field in ("body", "orelse", "finalbody", "handlers", "cases")
+
+
+class FailingCode:
+    """The statement at a frame, in the release that the frame ran."""
+
+    def __init__(self, frame: PlacedFrame, release: PackageRelease) -> None:
+        self.frame, self.release = frame, release
+        self.outline = release.resolver().parsed(frame.path)
+        self.lines = self.outline.text.split("\n") if self.outline else []
+        self.line = _line_of(frame, self.lines)
+        self._nodes = list(nodes_in_context(self.outline.tree)) if self.outline else []
+        around = [n for n in self._nodes if n.node is n.statement and _spans(n.node, self.line)]
+        # None where the line does not parse, as with a SyntaxError.
+        self.place = around[-1] if around else None
+
+    @property
+    def function(self) -> ast.stmt | None:
+        return self.place.scopes[-1] if self.place and self.place.scopes else None
+
+    @property
+    def statement_text(self) -> str:
+        return spelling(self.place.statement) if self.place else self.lines[self.line - 1]
+
+    def uses(self, need: Need) -> list[NodeInContext]:
+        """Where the statement spells the need. A keyword may be set anywhere in its function."""
+        if not (self.place and self.outline):
+            return []
+        near = [each for each in self._nodes if each.scopes == self.place.scopes]
+        uses = [each for each in near if need.is_used_at(each.node, self.outline)]
+        own = [each for each in uses if each.statement is self.place.statement]
+        return own or (uses if isinstance(need, KeywordNeed) else [])
+
+    def needs_in(self, release: PackageRelease, need: Need, *, anywhere: bool) -> bool:
+        """Whether that release has the need too, here or, with `anywhere`, in any of its files."""
+        if not (own := self.uses(need)):
+            return self.is_in(release)
+        is_exact = isinstance(need, ModuleNeed | NameNeed)
+        for outline in self._files_like_mine(release, need.word, anywhere=anywhere and is_exact):
+            if need.word not in outline.text:
+                continue
+            nodes = list(nodes_in_context(outline.tree))
+            is_renamed = all(each.scope != own[0].scope for each in nodes)
+            for each in nodes:
+                is_used = need.is_used_at(each.node, outline) and each.guards <= own[0].guards
+                if is_used and (is_exact or _is_same_use(need, own[0], each, is_renamed)):
+                    return True
+        return False
+
+    def is_in(self, release: PackageRelease) -> bool:
+        """Whether that release has the same statement, with no new guard around it."""
+        word = max(re.findall(r"\w+", self.lines[self.line - 1]), key=len, default="")
+        for outline in self._files_like_mine(release, word, anywhere=False):
+            if outline is self.outline:
+                return True
+            if not self.place or self.frame.function == "":
+                is_there = self.lines[self.line - 1].strip() in outline.text
+            else:
+                is_there = any(map(self._is_same_statement, nodes_in_context(outline.tree)))
+            if is_there:
+                return True
+        return False
+
+    def has_same_function(self, release: PackageRelease) -> bool:
+        if not self.function:
+            return self.is_in(release)
+        wanted, name = _without_prose(self.function), self.frame.function
+        return any(
+            getattr(node, "name", "") == name and _without_prose(node) == wanted
+            for outline in self._files_like_mine(release, name, anywhere=False)
+            for node in ast.walk(outline.tree)
+        )
+
+    def difference(self, before: PackageRelease, after: PackageRelease) -> str:
+        """The part of a unified diff between two releases that is nearest to the statement."""
+        old, new = ((r.files.text(self.frame.path) or "").split("\n") for r in (before, after))
+        if new == [""] or old == [""]:
+            return ""
+        line = _nearest(self.lines[self.line - 1].strip(), old, self.line)
+        hunks = list(difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(2))
+        nearest = min(hunks, key=lambda h: max(h[0][1] - line, line - h[-1][2]), default=[])
+        rows: list[str] = []
+        focus = 0
+        for tag, start, end, new_start, new_end in nearest:
+            focus = len(rows) + line - start if start < line <= end else focus
+            rows += [f"{' ' if tag == 'equal' else '-'}{text}" for text in old[start:end]]
+            rows += [f"+{text}" for text in new[new_start:new_end] if tag != "equal"]
+        return "\n".join(rows[max(0, focus - _MAX_DIFFERENCE_LINES // 3) :][:_MAX_DIFFERENCE_LINES])
+
+    def _is_same_statement(self, other: NodeInContext) -> bool:
+        mine = self.place
+        return bool(
+            mine
+            and type(other.node) is type(mine.node)
+            and other.scope == mine.scope
+            and other.guards <= mine.guards
+            and spelling(other.node) == spelling(mine.node)
+        )
+
+    def _files_like_mine(
+        self, release: PackageRelease, word: str, *, anywhere: bool
+    ) -> Iterator[Outline]:
+        """The frame's file; then, if that is gone, the files that its code may have moved to."""
+        resolver, files = release.resolver(), release.files
+        if outline := resolver.parsed(self.frame.path):
+            yield outline
+            if not anywhere:
+                return
+        others = [
+            path
+            for path in files.paths
+            if path.startswith(f"{self.frame.top}/") and path.endswith(".py")
+            if path != self.frame.path and not _NOT_SHIPPED.search(path)
+        ]
+        if files.cost(others) > _MAX_SEARCHED_BYTES:
+            stem = self.frame.module.rpartition(".")[2].strip("_")
+            others = [] if outline else [path for path in others if stem in path][:10]
+        files.prefetch(others)
+        for path in others:
+            if word.encode() in files.read(path) and (moved := resolver.parsed(path)):
+                yield moved
+
+
+def _is_same_use(need: Need, mine: NodeInContext, other: NodeInContext, is_renamed: bool) -> bool:
+    """A member's or an argument's name may mean something else in another function."""
+    if isinstance(need, CallNeed) and not isinstance(need, KeywordNeed):
+        return (is_renamed or other.scope == mine.scope) and _shape(other.node) == _shape(mine.node)
+    if isinstance(need, KeywordNeed):
+        is_here = is_renamed or _names(other.scopes) == _names(mine.scopes)
+        return is_here and _callee(other.node) == _callee(mine.node)
+    return other.scope == mine.scope or ast.unparse(other.node) == ast.unparse(mine.node)
+
+
+def _names(scopes: tuple[ast.stmt, ...]) -> list[str]:
+    return [getattr(scope, "name", "") for scope in scopes]
+
+
+def _callee(node: ast.AST) -> str:
+    return ast.unparse(node.func) if isinstance(node, ast.Call) else ""
+
+
+def _shape(call: ast.AST) -> tuple[int, set[str | None]]:
+    assert isinstance(call, ast.Call)
+    return len(call.args), {word.arg for word in call.keywords}
+
+
+def _without_prose(function: ast.AST) -> list[str]:
+    body = getattr(function, "body", [])
+    return [ast.dump(s) for s in body if not isinstance(getattr(s, "value", 0), ast.Constant)]
+
+
+def _spans(statement: ast.AST, line: int) -> bool:
+    assert isinstance(statement, ast.stmt)
+    first = min(each.lineno for each in (statement, *getattr(statement, "decorator_list", ())))
+    return first <= line <= (statement.end_lineno or first)
+
+
+def _line_of(frame: PlacedFrame, lines: list[str]) -> int:
+    """The frame's line, or where its statement is in a release that only nearly fits."""
+    lines += [""] * (not lines)
+    return _nearest(frame.code, lines, frame.line) if frame.code else min(frame.line, len(lines))
+
+
+def _nearest(code: str, lines: list[str], line: int) -> int:
+    numbers = [at for at, text in enumerate(lines, 1) if text.strip().startswith(code)]
+    return min(numbers, key=lambda number: abs(number - line), default=min(line, len(lines)))

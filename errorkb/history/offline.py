@@ -1,0 +1,37 @@
+"""What can be said of a failure with no lookup, and whether a lookup could say more."""
+
+from collections.abc import Iterable
+
+from errorkb.history.causes.not_installed import not_installed
+from errorkb.history.causes.shadowing import is_users_module, shadowing
+from errorkb.history.causes.standard_library import standard_library
+from errorkb.history.explanation import Explanation
+from errorkb.history.known import known_names, known_prefix, spelt_modules
+from errorkb.history.needs.kinds import DefinitionNeed, ModuleNeed, NameNeed
+from errorkb.history.needs.reading import need_of
+from errorkb.history.traces.traced_error import TracedError
+
+
+def at_once(error: TracedError, declared: Iterable[str]) -> Explanation | None:
+    """`declared` names the dependencies of the user's own project."""
+    if is_users_module(error):
+        return shadowing(error)
+    need = need_of(error)
+    return standard_library(error, need) or not_installed(error, need, declared)
+
+
+def can_look_up(error: TracedError) -> bool:
+    """Whether the failure leads to any package's releases."""
+    if is_users_module(error):
+        return False
+    if error.library_frames:
+        return True
+    need = need_of(error)
+    if isinstance(need, ModuleNeed | NameNeed):
+        return bool(known_prefix(need.module)) or "-packages" in error.message
+    if isinstance(need, DefinitionNeed):
+        name, code = need.owner.name, error.last_frame.code if error.last_frame else ""
+        return bool(
+            need.owner.homes or name in known_names().definitions or spelt_modules(code, name)
+        )
+    return False

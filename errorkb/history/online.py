@@ -1,0 +1,77 @@
+"""Looks through releases for the cause of a failure."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+import msgspec
+
+from errorkb.ecosystems import source_of
+from errorkb.history.advice.pictures import frame_source
+from errorkb.history.causes.binary import binary_mismatch, is_binary_mismatch
+from errorkb.history.causes.dependencies import (
+    advised_downgrade,
+    missing_module,
+    requested_dependency,
+)
+from errorkb.history.causes.inside import inside_library, is_deliberate
+from errorkb.history.causes.mismatch import mismatch
+from errorkb.history.causes.not_installed import absent_package
+from errorkb.history.causes.standard_library import standard_library
+from errorkb.history.explanation import CauseKind, Explanation
+from errorkb.history.investigation import Investigation
+from errorkb.history.needs.parties import dependent_frame
+from errorkb.history.needs.reading import need_of
+from errorkb.history.releases.budget import MAX_BYTES
+from errorkb.history.releases.files import UnreadableReleaseError
+from errorkb.history.releases.remote_file import Connection
+from errorkb.history.traces.traced_error import TracedError
+
+# A larger release would use up the budget before its scan began.
+_LARGEST_SCANNED = MAX_BYTES // 2
+
+
+def look_up(
+    error: TracedError,
+    known: Explanation | None,
+    versions: Mapping[str, str],
+    connection: Connection,
+    report: Callable[[str], None],
+) -> Explanation:
+    """`known` is the answer that needed no lookup. Raises SourceError if the index fails."""
+    case = Investigation(error, versions, connection, report)
+    found = known or Explanation.of(CauseKind.NONE, "")
+    with suppress(UnreadableReleaseError, RecursionError):
+        found = _cause(case, known) or found
+    with suppress(UnreadableReleaseError, RecursionError):
+        found = _with_source(case, found)
+    return msgspec.structs.replace(found, releases=case.identified())
+
+
+def _cause(case: Investigation, known: Explanation | None) -> Explanation | None:
+    error = case.error
+    if is_binary_mismatch(error.message):
+        return binary_mismatch(case)
+    if not (need := need_of(error)):
+        return advised_downgrade(case) or requested_dependency(case) or inside_library(case)
+    standard = standard_library(error, need)
+    module = "" if standard else absent_package(error, need)
+    if module and (missing := missing_module(case, module)):
+        return missing
+    if found := mismatch(case, need, standard):
+        return found
+    # A message that a library wrote itself may ask for something that no history shows.
+    return None if known else requested_dependency(case) or inside_library(case)
+
+
+def _with_source(case: Investigation, found: Explanation) -> Explanation:
+    """Adds the library's source at the failing frame, and names the release that raised."""
+    need, frames = need_of(case.error), case.error.library_frames
+    readable = [frame for frame in frames if frame.path.endswith(".py")]
+    frame = dependent_frame(case, need) if need else next(reversed(readable), None)
+    code, library = (case.code_at(frame), case.library_at(frame)) if frame else (None, None)
+    if not (code and library):
+        return found
+    history = found.history.replace(source=frame_source(code, str(library.installed)))
+    is_wanted = is_deliberate(case, code) and code.release.listed.size <= _LARGEST_SCANNED
+    source = source_of("pypi", library.name, str(code.release)) if is_wanted else ""
+    return msgspec.structs.replace(found, history=history, source_to_scan=source)

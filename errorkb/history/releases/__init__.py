@@ -1,0 +1,1 @@
+"""Any file of any release, read from the index within a budget."""

@@ -1,0 +1,55 @@
+"""Chooses which exceptions of a log to look into."""
+
+from collections.abc import Iterator, Sequence
+
+from errorkb.history.needs.reading import need_of
+from errorkb.history.traces.traced_error import TracedError
+from errorkb.logs.events import Frame
+from errorkb.matcher import Finding
+from errorkb.vocabulary import Role
+
+MAX_FAILURES = 3
+
+
+def main_findings(findings: Sequence[Finding]) -> list[int]:
+    """The positions of the first few causes, and of the first finding."""
+    causes = [at for at, each in enumerate(findings) if each.role == Role.CAUSE or at == 0]
+    return causes[:MAX_FAILURES]
+
+
+def python_errors(cause: Finding, findings: Sequence[Finding]) -> Iterator[TracedError]:
+    """The exceptions of one failure, those likeliest to explain it first."""
+    chain = [f for f in findings if f is cause or (cause.failure and f.failure == cause.failure)]
+    chain = [each for each in chain if _is_python(each)]
+    last = max(chain, key=lambda each: (each.file == cause.file, each.line), default=cause)
+    errors = [
+        TracedError.of(each.error_class, each.text, _whole_stack(each, last)) for each in chain
+    ]
+    if not errors:
+        return
+    # Code that tries one import and then another fails on the last.
+    final = errors[chain.index(last)]
+    yield from dict.fromkeys([*([final] if need_of(final) else []), errors[0], final])
+
+
+def _is_python(finding: Finding) -> bool:
+    if not finding.frames:
+        return finding.error_class.endswith(
+            ("ImportError", "NotFoundError", "AttributeError", "TypeError")
+        )
+    return bool(finding.error_class) and any(
+        frame.path.endswith((".py", ".pyx", ">", "]")) for frame in finding.frames
+    )
+
+
+def _whole_stack(finding: Finding, last: Finding) -> Sequence[Frame]:
+    """An exception that was handled shows only the frames from its handler inwards."""
+    if finding is last or not finding.frames:
+        return finding.frames
+    first = finding.frames[0]
+    handlers = [
+        at
+        for at, frame in enumerate(last.frames)
+        if (frame.path, frame.function) == (first.path, first.function)
+    ]
+    return (*last.frames[: max(handlers, default=0)], *finding.frames)

@@ -1,0 +1,36 @@
+"""The Python that a failure ran on."""
+
+import re
+from collections.abc import Iterable
+from datetime import date
+from typing import NamedTuple, Self
+
+# /usr/lib/python3.11/, C:\Python311\, /Python.framework/Versions/3.11/, etree.cpython-311-x86
+_IN_PATH = re.compile(
+    r"(?:[/\\]python|/Versions/|\.cpython-|[/\\]pypy)([23])\.?(\d{1,2})(?:t?[/\\-]|\.\d+/)", re.I
+)
+
+
+class PythonVersion(NamedTuple):
+    major: int
+    minor: int
+
+    @classmethod
+    def in_paths(cls, texts: Iterable[str]) -> Self | None:
+        found = next(filter(None, map(_IN_PATH.search, texts)), None)
+        return cls(int(found[1]), int(found[2])) if found else None
+
+    def __str__(self) -> str:
+        return f"{self.major}.{self.minor}"
+
+    @property
+    def newest_patch(self) -> str:
+        """Paths omit the third number, and requirements only ever exclude early patches."""
+        return f"{self}.99"
+
+    @property
+    def released(self) -> date:
+        """Since 3.8 a Python has come out each October. Earlier ones are placed roughly."""
+        if self.major == 2:
+            return date(2010, 7, 1)
+        return date(2011 + self.minor - (self.minor < 7), 10, 1)
