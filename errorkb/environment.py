@@ -42,6 +42,10 @@ def number(name: str, default: int, *, least: int = 1) -> int:
     return int(value)
 
 
+def switch(name: str) -> bool:
+    return choice(name, ("0", "1", "false", "true", "no", "yes")) in ("1", "true", "yes")
+
+
 def choice(name: str, allowed: Sequence[str]) -> str:
     """The first is the default."""
     value = text(name, allowed[0])

@@ -5,6 +5,7 @@ no further code. Give it a default, since an older server's reply or a stored sh
 """
 
 from collections.abc import Iterable
+from datetime import date
 from typing import Annotated, Any, Self
 
 import msgspec
@@ -151,6 +152,67 @@ class UnscannedPackage(ReplyPart, frozen=True, kw_only=True):
     version: str = ""
 
 
+class ReleaseSpan(ReplyPart, frozen=True, kw_only=True):
+    """A run of a package's releases that behave alike."""
+
+    first: str
+    last: str
+    count: int
+    # Null where the releases were not read.
+    works: bool | None
+    is_yours: bool = False
+    # When the first was published.
+    since: date | None = None
+
+
+class Timeline(ReplyPart, frozen=True, kw_only=True):
+    """A package's releases, oldest first, marked by whether they would fail this way."""
+
+    package: str
+    # What it means for a release to work, and to fail: "has it", "lacks it".
+    works: str
+    fails: str
+    spans: Annotated[tuple[ReleaseSpan, ...], NOT_FROM_LOG]
+
+
+class FrameSource(ReplyPart, frozen=True, kw_only=True):
+    """A library's source around the frame that failed."""
+
+    package: str
+    # One release, or those that fit the frames, as in "2.0.0 to 2.0.3".
+    release: Annotated[str, NOT_FROM_LOG]
+    path: str
+    line: int
+    function: str = ""
+    code: Annotated[str, NOT_FROM_LOG]
+    # The number of the first line of `code`.
+    start: int
+
+
+class CodeChange(ReplyPart, frozen=True, kw_only=True):
+    """How the failing code differs between two neighbouring releases."""
+
+    package: str
+    path: str
+    before: Annotated[str, NOT_FROM_LOG]
+    after: Annotated[str, NOT_FROM_LOG]
+    # Lines of a unified diff.
+    difference: Annotated[str, NOT_FROM_LOG]
+
+
+class ReleaseHistory(ReplyPart, frozen=True, kw_only=True):
+    """What the releases of the packages in a traceback say about its failure."""
+
+    # Null until something is known. docs/releases.md lists the causes.
+    cause: Annotated[str | None, NOT_FROM_LOG] = None
+    summary: str = ""
+    # Whether asking again with `online` may say more.
+    can_look_up: bool = False
+    timelines: tuple[Timeline, ...] = ()
+    source: FrameSource | None = None
+    change: CodeChange | None = None
+
+
 class ReplyFinding(ReplyPart, frozen=True, kw_only=True):
     """One error or warning of the log, with what is known about it."""
 
@@ -168,6 +230,7 @@ class ReplyFinding(ReplyPart, frozen=True, kw_only=True):
     check: CheckResult | None = None
     # Best first.
     fixes: tuple[Fix, ...] = ()
+    history: ReleaseHistory | None = None
     failure: int = 0
     cause_missing: bool = False
     reasons: tuple[str, ...] = ()

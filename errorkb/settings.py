@@ -17,6 +17,9 @@ ERRORKB_MAX_LOG_BYTES = environment.number("ERRORKB_MAX_LOG_MB", 100) * 1024 * 1
 # JSON escapes and multipart framing make a request larger than the log that it holds.
 ERRORKB_MAX_REQUEST_BYTES = ERRORKB_MAX_LOG_BYTES * 5 // 4
 ERRORKB_DEADLINE_SECONDS = environment.number("ERRORKB_DEADLINE_SECONDS", 30)
+ERRORKB_ONLINE = environment.switch("ERRORKB_ONLINE")
+ERRORKB_LOOKUP_SECONDS = environment.number("ERRORKB_LOOKUP_SECONDS", 60)
+ERRORKB_ANONYMOUS_LOOKUPS = environment.number("ERRORKB_ANONYMOUS_LOOKUPS", 0, least=0)
 # Outranks DATABASE_URL, which in a developer's shell often names their own application's.
 ERRORKB_DATABASE_URL = environment.secret("ERRORKB_DATABASE_URL")
 ERRORKB_FIXTURES = assets.FIXTURES

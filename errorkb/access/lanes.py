@@ -27,8 +27,8 @@ SLOW = Lane("slow requests", threads=2, most_waiting=16)
 LANES = (PAGES, SMALL_LOGS, LARGE_LOGS, SLOW)
 
 
-def lane_of(method: str, path: str, body_bytes: int) -> Lane:
-    if path.startswith(_SLOW_PATHS):
+def lane_of(method: str, path: str, body_bytes: int, query: str = "") -> Lane:
+    if path.startswith(_SLOW_PATHS) or (path in TAKING_LOGS and "online=" in query):
         return SLOW
     if body_bytes > LARGE_BYTES:
         return LARGE_LOGS

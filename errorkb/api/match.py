@@ -8,10 +8,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from errorkb.access.lookups import lookup_for
 from errorkb.addresses import base_url
 from errorkb.api import shapes
 from errorkb.api.parsers import LogJSONParser
-from errorkb.api.requests import MatchBody, MatchOptions, validated
+from errorkb.api.requests import LookupQuery, MatchBody, MatchOptions, validated
 from errorkb.catalog.diagnosis import diagnose
 from errorkb.catalog.serializers.reply import reply_json
 from errorkb.errors import InputError, TooLargeError
@@ -31,7 +32,7 @@ class MatchView(APIView):
 
     @extend_schema(
         "match",
-        [MatchOptions],
+        [MatchOptions, LookupQuery],
         request=_BODIES,
         responses={200: shapes.MATCH_REPLY},
         tags=["diagnosis"],
@@ -40,7 +41,8 @@ class MatchView(APIView):
         _refuse_if_too_long(request)
         logs, fields = _read_body(request)
         options = validated(MatchOptions, request.query_params.dict() | fields)
-        report = diagnose(logs, **options, max_bytes=settings.ERRORKB_MAX_LOG_BYTES)
+        lookup = lookup_for(request, **validated(LookupQuery, request.query_params.dict()))
+        report = diagnose(logs, **options, max_bytes=settings.ERRORKB_MAX_LOG_BYTES, lookup=lookup)
         return Response(reply_json(report, base_url(request)))
 
 

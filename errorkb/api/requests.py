@@ -17,6 +17,15 @@ class MatchBody(MatchOptions):
     log = serializers.CharField()
 
 
+class LookupQuery(serializers.Serializer[Any]):
+    online = serializers.BooleanField(
+        default=False, help_text="Look through releases on the server's package index."
+    )
+    installed = serializers.CharField(
+        default="", allow_blank=True, help_text="Versions, as in `flask==2.0.3,werkzeug==3.0.6`."
+    )
+
+
 class RecordOptions(serializers.Serializer[Any]):
     site = serializers.CharField(required=False, help_text="A key from the record's `sites`.")
 

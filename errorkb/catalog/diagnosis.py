@@ -1,10 +1,11 @@
 """`diagnose()`: what every front calls with a log."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 from errorkb.catalog.advice.text import AdviceText, AdviceVariant
+from errorkb.catalog.lookups import Lookups, named_packages, rereadable
 from errorkb.catalog.matching import hits, indexing
 from errorkb.catalog.mentions import Mention, mentions_by_id
 from errorkb.catalog.models import CatalogState, Project, Release
@@ -12,9 +13,12 @@ from errorkb.catalog.records import RecordView, at_site, views_by_id
 from errorkb.checks import Verdict
 from errorkb.errors import InputError
 from errorkb.fixes import Fix
+from errorkb.history.options import OFFLINE, LookupOptions
 from errorkb.logs import LogInput
 from errorkb.matcher import Diagnosis, Finding, IndexFileError, MatchType, Options
 from errorkb.matcher.results import PackageMention
+from errorkb.matcher.stream.deadline import current_deadline, time_limit
+from errorkb.reply import ReleaseHistory
 from errorkb.scanner.sources.names import canonical
 from errorkb.text import shorten
 
@@ -35,6 +39,7 @@ class Answer:
     hints: Sequence[RecordView] = ()
     # Best first. The reply puts the check's suggestions before these.
     fixes: Sequence[Fix] = ()
+    history: ReleaseHistory | None = None
 
     @cached_property
     def advice(self) -> AdviceText | None:
@@ -78,22 +83,33 @@ def diagnose(
     limit: int = DEFAULT_LIMIT,
     max_bytes: int | None = None,
     count_hits: bool = True,
+    lookup: LookupOptions = OFFLINE,
 ) -> Report:
     """Several logs make one diagnosis. A `limit` of 0 is no limit."""
     inputs = [LogInput.of(logs)] if isinstance(logs, str | bytes) else list(logs)
-    state = CatalogState.current()
-    found = match_logs(inputs, state, repo=_known_repo(repo), limit=limit, max_bytes=max_bytes)
+    inputs = [rereadable(log) for log in inputs] if lookup.online else inputs
+    match = partial(match_logs, inputs, repo=_known_repo(repo), limit=limit, max_bytes=max_bytes)
+    found, lookups = match(state := CatalogState.current()), Lookups(lookup)
+    explained = lookups.explain(found)
+    if lookups.scan(found, explained, _unscanned(named_packages(found, explained))):
+        for log in inputs:
+            log.stream.seek(0)
+        # The wait for the index is no part of the time that matching is allowed.
+        with time_limit(current_deadline().seconds):
+            found = match(state := CatalogState.current())
+        explained = lookups.explain(found)
     views = views_by_id(uid for finding in found.findings for uid in _ids_in(finding))
     others = mentions_by_id(
         uid for finding in found.findings for uid in finding.other_record_ids[:_MOST_OTHERS]
     )
     answers = [_answer(finding, views, others) for finding in found.findings]
+    for at, each in explained.items():
+        answers[at] = replace(answers[at], fixes=each.fixes, history=each.history)
     if count_hits:
         hits.note(a.view.id for a in answers if a.view and a.finding.match_type != MatchType.FUZZY)
-    unscanned = _unscanned(found.packages)
-    return Report(
-        answers, found.lines, found.omitted, unscanned, found.notes, state.dataset_version
-    )
+    unscanned = _unscanned(named_packages(found, explained))
+    notes = (*found.notes, *lookups.notes)
+    return Report(answers, found.lines, found.omitted, unscanned, notes, state.dataset_version)
 
 
 def match_logs(

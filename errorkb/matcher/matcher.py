@@ -46,4 +46,5 @@ class Matcher:
             omitted=len(ranked) - len(shown),
             packages=log_context.packages(),
             notes=tuple(dict.fromkeys(notes)),
+            head=log_context.head,
         )

@@ -110,6 +110,8 @@ class Diagnosis:
     packages: tuple[PackageMention, ...] = ()
     # Anything that was shortened or passed over, as sentences: nothing is cut silently.
     notes: tuple[str, ...] = ()
+    # The start of each log in lower case, where a program lists what is installed.
+    head: str = field(default="", repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,10 +21,10 @@ _INSTRUCTIONS = (
 )
 
 
-def build_server(*, mask: bool = True) -> MCPServer:
+def build_server(*, mask: bool = True, online: bool = False) -> MCPServer:
     server = MCPServer("errorkb", instructions=_INSTRUCTIONS, log_level="WARNING")
-    tools = Tools(mask=mask)
-    read_only = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+    tools = Tools(mask=mask, online=online)
+    read_only = ToolAnnotations(read_only_hint=True, open_world_hint=online)
     for tool in (
         tools.diagnose_log,
         tools.run_check,

@@ -13,6 +13,7 @@ from errorkb.catalog.search import Filters, search
 from errorkb.catalog.serializers.public import repos_json
 from errorkb.catalog.serializers.reply import build_reply
 from errorkb.errors import InputError
+from errorkb.history.options import LookupOptions
 from errorkb.reply import Json, ReplyFinding
 from errorkb.report.markdown import as_markdown
 from errorkb.report.masking import masked
@@ -26,7 +27,8 @@ _MOST_MATCHES = 25
 
 
 class Tools:
-    def __init__(self, *, mask: bool) -> None:
+    def __init__(self, *, mask: bool, online: bool = False) -> None:
+        self._lookup = LookupOptions(online=online)
         self._mask = mask
         self._version_told: str | None = None
 
@@ -43,10 +45,13 @@ class Tools:
         that line's condition re-run on those values. Try `fixes` first: they were worked out for
         this log, best first. `record` is null for an error that the catalog does not know, and
         matchType `fuzzy` is only a hint. `record.proof` is a real run in which the first solution
-        cured this error; where it is null, the advice is unproven.
+        cured this error; where it is null, the advice is unproven. `history` says which release
+        changed what.
         """
         limit_bytes = settings.ERRORKB_MAX_LOG_BYTES
-        reply = build_reply(diagnose(log, repo=repo, limit=limit, max_bytes=limit_bytes))
+        reply = build_reply(
+            diagnose(log, repo=repo, limit=limit, max_bytes=limit_bytes, lookup=self._lookup)
+        )
         reply = reply.replace(findings=tuple(map(_with_short_source, reply.findings)))
         self._told(reply.dataset_version)
         return (masked(reply) if self._mask else reply).as_json()

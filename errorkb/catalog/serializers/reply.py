@@ -55,6 +55,7 @@ def _finding(answer: Answer, base_url: str | None) -> ReplyFinding:
         record=_record(answer, base_url),
         check=check,
         fixes=(*(check.as_fixes() if check else ()), *answer.fixes),
+        history=answer.history,
         failure=finding.failure,
         cause_missing=finding.cause_missing,
         reasons=finding.reasons,

@@ -12,9 +12,16 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from errorkb.cli.base import whole_number
+from errorkb.cli.diagnosing.lookup_options import (
+    add_env_option,
+    add_online_option,
+    lookup_options,
+    with_progress,
+)
 from errorkb.cli.diagnosing.novelty import Familiar
 from errorkb.cli.startup import open_catalog
 from errorkb.errors import InputError
+from errorkb.history.options import OFFLINE, LookupOptions
 from errorkb.logs import LogInput
 from errorkb.reply import Reply
 from errorkb.report.ci_commands import json_without_commands, without_commands
@@ -49,6 +56,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         metavar="GOOD.log",
         help="leave out what this log of a good run also has; may be repeated",
     )
+    add_online_option(parser)
+    add_env_option(parser)
     parser.add_argument("--server", metavar="URL", help="ask that errorkb, with $ERRORKB_TOKEN")
     parser.add_argument(
         "--mask",
@@ -89,16 +98,18 @@ class Asker:
     server: str | None
     repo: str | None
     baseline: Sequence[str]
+    lookup: LookupOptions = OFFLINE
 
     @classmethod
     def of(cls, options: dict[str, Any]) -> "Asker":
-        return cls(options["server"], options["repo"], options["baseline"] or ())
+        baseline = options["baseline"] or ()
+        return cls(options["server"], options["repo"], baseline, lookup_options(options))
 
     def ask(self, logs: Sequence[LogInput], limit: int) -> Reply:
         if not self.baseline:
-            return self._reply(logs, limit)
+            return self._reply(logs, limit, self.lookup)
         usual = self._usual
-        reply = self._reply(logs, 0)
+        reply = self._reply(logs, 0, self.lookup)
         new = tuple(usual.new_among(reply.findings))
         known = len(reply.findings) - len(new)
         return reply.replace(findings=new, in_baseline=known).limited(limit)
@@ -113,16 +124,19 @@ class Asker:
             usual.learn(self._reply(logs, 0).findings)
         return usual
 
-    def _reply(self, logs: Sequence[LogInput], limit: int) -> Reply:
+    def _reply(
+        self, logs: Sequence[LogInput], limit: int, lookup: LookupOptions = OFFLINE
+    ) -> Reply:
         if self.server:
             from errorkb.cli.diagnosing import remote
 
-            return remote.ask(self.server, logs, self.repo, limit)
+            return remote.ask(self.server, logs, self.repo, limit, lookup)
         open_catalog()
         from errorkb.catalog.diagnosis import diagnose
         from errorkb.catalog.serializers.reply import build_reply
 
-        return build_reply(diagnose(logs, repo=self.repo, limit=limit))
+        with with_progress(lookup) as shown:
+            return build_reply(diagnose(logs, repo=self.repo, limit=limit, lookup=shown))
 
 
 def write_reply(reply: Reply, options: dict[str, Any], stream: TextIO, terminal: Terminal) -> None:

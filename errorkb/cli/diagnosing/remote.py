@@ -12,13 +12,20 @@ import requests
 
 from errorkb.ecosystems.errors import root_cause, without_credentials
 from errorkb.errors import InputError
+from errorkb.history.options import OFFLINE, LookupOptions
 from errorkb.logs import LogInput
 from errorkb.reply import Reply
 
 _TIMEOUT = (5, 300)
 
 
-def ask(server: str, logs: Sequence[LogInput], repo: str | None, limit: int) -> Reply:
+def ask(
+    server: str,
+    logs: Sequence[LogInput],
+    repo: str | None,
+    limit: int,
+    lookup: LookupOptions = OFFLINE,
+) -> Reply:
     shown = without_credentials(server)
     if not server.startswith(("https://", "http://")):
         raise InputError(f"--server needs a URL that begins with https:// or http://, not {shown}")
@@ -28,7 +35,7 @@ def ask(server: str, logs: Sequence[LogInput], repo: str | None, limit: int) -> 
         try:
             response = requests.post(
                 f"{server.rstrip('/')}/api/match",
-                params={"limit": str(limit), "repo": repo},
+                params={"limit": str(limit), "repo": repo, **_lookup_fields(lookup)},
                 data=body,
                 headers={"Content-Type": f"multipart/form-data; boundary={boundary}", **_token()},
                 timeout=_TIMEOUT,
@@ -40,6 +47,11 @@ def ask(server: str, logs: Sequence[LogInput], repo: str | None, limit: int) -> 
                 f"cannot reach {shown}: {without_credentials(root_cause(error))}"
             ) from error
     return _reply(response, shown)
+
+
+def _lookup_fields(lookup: LookupOptions) -> dict[str, str]:
+    installed = ",".join(f"{name}=={version}" for name, version in lookup.versions.items())
+    return {"online": "true", "installed": installed} if lookup.online else {}
 
 
 def _token() -> dict[str, str]:

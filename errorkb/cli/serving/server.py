@@ -57,7 +57,7 @@ class _Parser(HTTPRequestParser):
     def lane(self) -> Lane:
         if self.error:
             return PAGES
-        return lane_of(str(self.command), self.path, self.body_bytes_received)
+        return lane_of(str(self.command), self.path, self.body_bytes_received, self.query)
 
     def received(self, data: bytes) -> int:
         try:

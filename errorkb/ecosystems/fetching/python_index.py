@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
@@ -49,6 +50,8 @@ class IndexFile:
     has_metadata: bool | None
     # (algorithm, hexadecimal digest) pairs.
     digests: tuple[tuple[str, str], ...]
+    # None where the index does not say.
+    uploaded: datetime | None = None
 
 
 class PythonIndex:
@@ -178,6 +181,7 @@ def _index_file(listed: pypi_simple.DistributionPackage) -> IndexFile | None:
         requires_python=listed.requires_python or "",
         has_metadata=listed.has_metadata,
         digests=tuple(listed.digests.items()),
+        uploaded=listed.upload_time,
     )
 
 

@@ -42,7 +42,7 @@ class RegistrySession(requests.Session):
             respect_retry_after_header=False,
         )
         for scheme in _PORTS:
-            self.mount(f"{scheme}://", HTTPAdapter(max_retries=retry))
+            self.mount(f"{scheme}://", HTTPAdapter(max_retries=retry, pool_maxsize=32))
 
     def prepare_request(self, request: requests.Request) -> requests.PreparedRequest:
         request.auth = request.auth or self._login(urlsplit(str(request.url)))

@@ -63,13 +63,13 @@ class LogContext:
 
     def __init__(self, options: Options) -> None:
         self._options = options
-        self._head = ""
+        self.head = ""
         self._paths: dict[str, None] = {}
         self.version = lru_cache(None)(self._find_version)
         self.mentions = lru_cache(None)(self._count_mentions)
 
     def add_head(self, text: str) -> None:
-        self._head += text[: 4 * HEAD_CHARACTERS - len(self._head)].lower()
+        self.head += text[: 4 * HEAD_CHARACTERS - len(self.head)].lower()
 
     def add_frames(self, frames: Iterable[Frame]) -> None:
         if len(self._paths) < _MAX_PATHS:
@@ -112,20 +112,20 @@ class LogContext:
 
     def _count_mentions(self, folder: str) -> tuple[int, int]:
         in_frames = sum(f"/{folder}/" in places.slashed(path) for path in self._paths)
-        return in_frames, min(_MAX_MENTIONS_COUNTED, self._head.count(folder.lower()))
+        return in_frames, min(_MAX_MENTIONS_COUNTED, self.head.count(folder.lower()))
 
     def _find_version(self, package: str) -> str:
         name = package.lower()
         for pattern in patterns(WordKind.BANNERS, name):
-            if banner := re.search(pattern, self._head):
+            if banner := re.search(pattern, self.head):
                 return banner[1]
         position = 0
         for _ in range(_MAX_MENTIONS_TRIED if name else 0):
-            if (start := self._head.find(name, position)) < 0:
+            if (start := self.head.find(name, position)) < 0:
                 break
             position = start + len(name)
-            is_whole = not re.match(r"[\w.-]", self._head[start - 1 : start])
-            if is_whole and (found := _VERSION.match(self._head, position)):
+            is_whole = not re.match(r"[\w.-]", self.head[start - 1 : start])
+            if is_whole and (found := _VERSION.match(self.head, position)):
                 return found[1]
         return ""
 

@@ -2,6 +2,7 @@ import argparse
 from typing import Any
 
 from errorkb.cli import base
+from errorkb.cli.diagnosing.lookup_options import add_online_option, is_online
 
 
 class Command(base.Command):
@@ -14,8 +15,9 @@ class Command(base.Command):
             default=True,
             help="hide a log's secrets in diagnoses",
         )
+        add_online_option(parser)
 
-    def handle(self, *args: Any, mask: bool, **options: Any) -> None:
+    def handle(self, *args: Any, mask: bool, online: bool | None, **options: Any) -> None:
         from errorkb.mcp.server import build_server
 
-        build_server(mask=mask).run()
+        build_server(mask=mask, online=is_online(online)).run()

@@ -1,6 +1,7 @@
 import argparse
 import sys
 import traceback
+from dataclasses import replace
 from typing import Any
 
 from django.core.management import CommandError
@@ -10,6 +11,7 @@ from errorkb.cli.diagnosing import asking
 from errorkb.cli.diagnosing.child import KEPT_BYTES, Outcome, run_command
 from errorkb.cli.failures import FORESEEN, complain
 from errorkb.errors import InputError
+from errorkb.history.traces.environment import versions_of_run
 from errorkb.logs import LogInput
 
 
@@ -30,7 +32,8 @@ class Command(base.Command):
         if not command:
             raise InputError("give a command to run: errorkb run -- COMMAND")
         # Better now than after the command has run for an hour.
-        with asking.opened(options["baseline"] or []):
+        asker = asking.Asker.of(options)
+        with asking.opened(asker.baseline):
             pass
         try:
             outcome = run_command(command)
@@ -40,7 +43,7 @@ class Command(base.Command):
             raise CommandError(message, returncode=status) from error
         try:
             if outcome.status and not outcome.was_stopped:
-                self._diagnose(outcome, options)
+                self._diagnose(command[0], outcome, asker, options)
         except FORESEEN as error:
             complain(error)
         except Exception:
@@ -49,10 +52,15 @@ class Command(base.Command):
             # Whatever becomes of the diagnosis, the status is the command's.
             sys.exit(outcome.status)
 
-    def _diagnose(self, outcome: Outcome, options: dict[str, Any]) -> None:
+    def _diagnose(
+        self, program: str, outcome: Outcome, asker: asking.Asker, options: dict[str, Any]
+    ) -> None:
         if options["format"] != "json":
             print(f"\nerrorkb: the command exited with {outcome.status}.\n", file=sys.stderr)
-        reply = asking.Asker.of(options).ask([LogInput.of(outcome.output)], options["limit"])
+        if not asker.lookup.versions:
+            versions = versions_of_run(program, outcome.output)
+            asker = replace(asker, lookup=replace(asker.lookup, versions=versions))
+        reply = asker.ask([LogInput.of(outcome.output)], options["limit"])
         if outcome.dropped_lines:
             note = f"Only the last {KEPT_BYTES >> 20} MiB of the output were read."
             reply = reply.moved_down(outcome.dropped_lines).replace(notes=(*reply.notes, note))
