@@ -35,11 +35,11 @@ def scan(
 
 def _combined(results: Sequence[FileScan]) -> ScanResult:
     from errorkb.scanner.guards.settings import link
+    from errorkb.scanner.languages.uses.linking import link_uses
 
-    sites, options = link(
-        [site for result in results for site in result.sites],
-        [fact for result in results for fact in result.facts],
-    )
+    facts = [fact for result in results for fact in result.facts]
+    found = [site for result in results for site in result.sites]
+    sites, options = link(link_uses(found, facts), facts)
     return ScanResult(
         sites=tuple(sites),
         files=sum(bool(result.sites) or not result.fault for result in results),

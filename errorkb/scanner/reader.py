@@ -1,12 +1,13 @@
 """Scans one file after another, in whichever process."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from errorkb.errors import InputError
 from errorkb.patterns import Hole, Template
 from errorkb.scanner import languages, python
 from errorkb.scanner.decoding import decode_source
+from errorkb.scanner.languages.uses.facts import MessageDefinition, MessageUse
 from errorkb.scanner.site import ErrorSite, FileScan, SourceFile
 from errorkb.text import storable
 
@@ -33,8 +34,18 @@ class FileScanner:
         if languages.language_of(file.path) == "python":
             result = python.scan_module(file.path, text, self._package)
         else:
-            result = FileScan(file.path, tuple(languages.scan_text(file.path, text)))
-        return replace(result, sites=tuple(_finished(result.sites, text)))
+            result = languages.scan_file(file.path, text)
+        lines = text.removesuffix("\n").split("\n") if result.sites or result.facts else []
+        sites = (
+            _finished(site, lines) for site in sorted(result.sites, key=lambda site: site.line)
+        )
+        facts = (
+            replace(fact, site=_finished(fact.site, lines))
+            if isinstance(fact, MessageDefinition | MessageUse) and fact.site
+            else fact
+            for fact in result.facts
+        )
+        return replace(result, sites=tuple(sites), facts=tuple(facts))
 
     def _text_if_any(self, path: str) -> str:
         try:
@@ -67,21 +78,21 @@ def _reason(error: Exception) -> str:
     return storable(f"the scanner failed on it: {type(error).__name__}: {error}")
 
 
-def _finished(sites: Sequence[ErrorSite], text: str) -> Iterator[ErrorSite]:
-    lines = text.removesuffix("\n").split("\n") if sites else []
-    for site in sorted(sites, key=lambda site: site.line):
-        start = max(1, site.line - CONTEXT_LINES)
-        excerpt = lines[start - 1 : site.line + CONTEXT_LINES]
-        if max(map(len, excerpt), default=0) > MAX_LINE_LENGTH:
-            excerpt = list(map(_shortened, excerpt))
-        # The text was storable, but its escapes can spell what is not.
-        yield replace(
-            site,
-            template=Template(tuple(map(_storable_part, site.template.parts))),
-            docstring=storable(site.docstring),
-            excerpt="\n".join(excerpt),
-            excerpt_start=start,
-        )
+def _finished(site: ErrorSite, lines: Sequence[str]) -> ErrorSite:
+    """The site with its excerpt, and with text that any database can store."""
+    start = max(1, site.line - CONTEXT_LINES)
+    excerpt = lines[start - 1 : site.line + CONTEXT_LINES]
+    if max(map(len, excerpt), default=0) > MAX_LINE_LENGTH:
+        excerpt = list(map(_shortened, excerpt))
+    # The file's text was storable, but an escape in it can spell a NUL.
+    return replace(
+        site,
+        template=Template(tuple(map(_storable_part, site.template.parts))),
+        docstring=storable(site.docstring),
+        no_check_reason=storable(site.no_check_reason),
+        excerpt="\n".join(excerpt),
+        excerpt_start=start,
+    )
 
 
 def _shortened(line: str) -> str:

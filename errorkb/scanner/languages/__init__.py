@@ -3,7 +3,7 @@
 from importlib import import_module
 from posixpath import splitext
 
-from errorkb.scanner.site import ErrorSite
+from errorkb.scanner.site import ErrorSite, FileScan
 
 # Suffixes, their language, and the class that reads it.
 _READERS = (
@@ -36,15 +36,22 @@ def language_of(path: str) -> str | None:
 
 def scan_text(path: str, text: str) -> list[ErrorSite]:
     """The sites of one file, in order of line and without excerpts."""
+    return list(scan_file(path, text).sites)
+
+
+def scan_file(path: str, text: str) -> FileScan:
+    """Its sites, and the messages that it defines for other files or takes from them."""
     from errorkb.scanner.languages.sites import SiteFinder
 
     language, reader = _look_up(path)
     if not reader:
-        return []
+        return FileScan(path)
     module, name = reader.split(".")
     syntax = getattr(import_module(f"{__name__}.{module}"), name)
     text = text.replace("\r\n", "\n")
-    return SiteFinder(syntax(path, text), language).find() if syntax.may_have_sites(text) else []
+    if not syntax.may_have_sites(text):
+        return FileScan(path)
+    return SiteFinder(syntax(path, text), language).find()
 
 
 def _look_up(path: str) -> tuple[str, str]:

@@ -24,6 +24,7 @@ from errorkb.vocabulary import Severity
 
 _WRAPPERS = kinds("Wrap Wrapf WithMessage WithMessagef")
 _IMPORTS_TESTING = re.compile(r'^(?:import |\t)"testing"$', re.MULTILINE)
+_ERROR_STREAM = re.compile(r"(?i)stderr|err(?:or)?(?:out|writer)")  # os.Stderr, c.ErrOrStderr()
 _ERROR_PACKAGE = re.compile(r"\w*errors\.")
 
 
@@ -93,7 +94,13 @@ class Go(Reporter):
     def report_call(self, call: Call) -> ErrorReport | None:
         if call.arguments and (message := self._error_text(call)):
             return ErrorReport(call.node, SiteKind.RETURN, message)
-        if call.name.startswith("Fprint") and self.brief(call.node, 30).count("os.Stderr"):
+        if call.callee == "status.Newf" or (call.constructs and call.name.endswith("Err")):
+            return self.guess_as(call, "newError")
+        if (
+            call.name.startswith("Fprint")
+            and call.arguments
+            and _ERROR_STREAM.search(self.brief(call.arguments[0]))
+        ):
             return self._to_stderr(call, call.arguments[1:])
         report = super().report_call(call)
         if report and call.callee == "panic":

@@ -157,6 +157,8 @@ class JavaScript(Reporter):
             # `BaseError.call(this, "...")` is `super` in older code.
             function = self.function_of(call.node)
             return self.built(call, (function and self.name_of(function)) or parent)
+        if call.callee.startswith("assert.") and call.name != "fail":
+            return self.guess_as(call, "assert")
         if call.callee in _CALLBACKS and len(call.arguments) == 1:
             return self.guess_as(call, "reject")
         return super().report_call(call)

@@ -22,12 +22,16 @@ from errorkb.scanner.languages.common.messages import Messages, word_count
 from errorkb.scanner.languages.common.reporter import Reporter
 from errorkb.scanner.languages.common.tree import contains, last_name
 from errorkb.scanner.languages.guards import FileGuards, HelperCall
-from errorkb.scanner.site import ErrorSite, SiteKind
+from errorkb.scanner.languages.uses.facts import MessageDefinition, MessageUse
+from errorkb.scanner.languages.uses.finder import FINDERS
+from errorkb.scanner.site import ErrorSite, FileScan, SiteKind
 from errorkb.text import shorten
 from errorkb.vocabulary import ErrorType
 
 _MAX_STATEMENT = 200
 _MAX_DOCSTRING = 500
+# A longer constant is mostly documentation.
+_LONGEST_COMPLAINT = 250
 _ERROR_CODE = re.compile(r"""(?:[\w.]+\.|["'])((?:ERR_|E(?=[A-Z]{4})|DEP_?)[A-Z0-9_]+)["']?""")
 _DESCRIBES_ITSELF = re.compile(r"what|to ?s(?:tring)?|fmt|.*\bmessage")
 # Generated source is kept under such names too.
@@ -49,7 +53,7 @@ class SiteFinder:
         # What already stands in a site's message, and so needs no site of its own.
         self._used: set[Node] = set()
 
-    def find(self) -> list[ErrorSite]:
+    def find(self) -> FileScan:
         candidates = self._syntax.candidates()
         worded = {_key(each): (each, self._wordings(each)) for each in self._reports(candidates)}
         for report, wordings in list(self._helper_calls(candidates, worded.values())):
@@ -58,11 +62,31 @@ class SiteFinder:
                 # `throw this.error("...")` is still a throw.
                 report = replace(outer, error_class=outer.error_class or report.error_class)
             worded[_key(report)] = report, wordings
-        unique: dict[tuple[int, Template], ErrorSite] = {}
+        unique: dict[tuple[int, Template], tuple[Node, ErrorSite]] = {}
         for report, wordings in [*worded.values(), *self._definitions()]:
             for site in self._sites(report, wordings):
-                unique.setdefault((site.line, site.template), site)
-        return sorted(unique.values(), key=lambda site: site.line)
+                unique.setdefault((site.line, site.template), (report.node, site))
+        sites = sorted((site for _, site in unique.values()), key=lambda site: site.line)
+        wordless = (report for report, wordings in worded.values() if not wordings)
+        return FileScan(
+            self._syntax.path, tuple(sites), tuple(self._links(unique.values(), wordless))
+        )
+
+    def _links(
+        self, sites: Iterable[tuple[Node, ErrorSite]], wordless: Iterable[ErrorReport]
+    ) -> Iterator[MessageDefinition | MessageUse]:
+        if self._language not in FINDERS:
+            return
+        finder = FINDERS[self._language](self._syntax)
+        for node, site in sites:
+            if site.kind is SiteKind.DEFINITION and (definition := finder.definition(node, site)):
+                yield definition
+        for name, report, arguments in finder.uses(wordless):
+            if report is None or self._syntax.is_test(report.node):
+                yield from [] if report else [MessageUse(name, None)]
+                continue
+            template = Template(tuple(map(self._messages.hole_for, arguments.values())))
+            yield MessageUse(name, self._checked_site(report, template), tuple(arguments))
 
     def _reports(self, candidates: Sequence[Node]) -> Iterator[ErrorReport]:
         # `throw new Error(...)` is met twice, as a statement and as a construction.
@@ -73,7 +97,16 @@ class SiteFinder:
                 yield report
 
     def _wordings(self, report: ErrorReport) -> list[Template]:
-        return self._kept(self._messages.of(report.message))
+        message = report.message
+        variants = self._messages.of(message)
+        is_shared = report.kind is SiteKind.RETURN and self._syntax.function_of(report.node) is None
+        if is_shared and isinstance(message, Among):
+            # `createError("E_SIZE", "%s is too large")` is formatted where the error is raised.
+            variants = self._messages.of(Format(message, formats.unfilled))
+        wordings = self._kept(variants)
+        if wordings and isinstance(message, Among) and message.separator is None:
+            wordings += self._kept(self._messages.further_sentences(message))
+        return wordings
 
     def _kept(self, variants: Sequence[Template]) -> list[Template]:
         wordings = [_trimmed(template) for template in variants if template.has_words]
@@ -122,10 +155,22 @@ class SiteFinder:
     def _named_values(self) -> Iterator[tuple[Node, Expression]]:
         in_error_file = _ERROR_FILE.search(self._syntax.path) is not None
         for name, bindings in self._flow.bindings.items():
-            if in_error_file or conventions.names_a_message(name):
-                for binding in bindings:
-                    if self._is_definition(binding, in_error_file):
-                        yield binding.node, binding.value
+            is_named = in_error_file or conventions.names_a_message(name)
+            for binding in bindings if is_named or name.isupper() else ():
+                if (
+                    self._is_definition(binding, in_error_file)
+                    if is_named
+                    else self._complains(binding)
+                ):
+                    yield binding.node, binding.value
+
+    def _complains(self, constant: Assignment) -> bool:
+        """`NOT_IN_GRAPH = "Node %s is not in this graph."` is a message by its words alone."""
+        if not isinstance(constant.value, Node) or self._syntax.function_of(constant.node):
+            return False
+        text = self._syntax.brief(constant.value, 2 * _LONGEST_COMPLAINT)
+        is_short = text.startswith(('"', "'", "`")) and len(text) < _LONGEST_COMPLAINT
+        return is_short and conventions.is_complaint_constant(constant.name, text)
 
     def _is_definition(self, binding: Assignment, in_error_file: bool) -> bool:
         if binding.appends:
@@ -153,13 +198,13 @@ class SiteFinder:
             return
         statement = shorten(syntax.brief(node, 4 * _MAX_STATEMENT).rstrip(";"), _MAX_STATEMENT)
         for template in wordings or [Template.of([statement])]:
-            check, reason = self._guards.derive(report, template, self._helpers.get(_key(report)))
-            yield replace(
-                self._site(report, template),
-                has_message=bool(wordings),
-                check=check,
-                no_check_reason=reason,
-            )
+            yield replace(self._checked_site(report, template), has_message=bool(wordings))
+
+    def _checked_site(self, report: ErrorReport, template: Template) -> ErrorSite:
+        site = self._site(report, template)
+        report = replace(report, kind=site.kind)
+        check, reason = self._guards.derive(report, template, self._helpers.get(_key(report)))
+        return replace(site, check=check, no_check_reason=reason)
 
     def _site(self, report: ErrorReport, template: Template) -> ErrorSite:
         syntax, node = self._syntax, report.node

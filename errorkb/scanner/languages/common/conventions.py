@@ -16,7 +16,8 @@ from errorkb.vocabulary import ErrorType, Severity
 # A file without any of these holds no site, and is not parsed.
 TRIGGER_WORDS = (
     "throw raise err exception warn deprecat fail fatal panic abort die assert invariant "
-    "check enforce ensure verify require reject critical severe message msg invalid"
+    "check enforce ensure verify require "
+    "reject critical severe message msg invalid report malformed"
 )
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -40,10 +41,19 @@ _ROLES = (
     (SiteKind.WARN, re.compile(r"\b(?:warn(?:ing)?|deprecat\w+)\b")),
     (SiteKind.ASSERT, re.compile(r"(?:assert|check)\b|\b(?:invariant|enforce|ensure|verify)\b")),
     (SiteKind.EXIT, re.compile(r"\b(?:fatal|panic|abort|die)f?\b")),
-    (SiteKind.RAISE, re.compile(r"\b(?:throw|raise|fail|bail)f?\b|^require\b.")),
+    (
+        SiteKind.RAISE,
+        re.compile(
+            r"\b(?:throw|raise|fail|bail)f?\b|^require\b."
+            r"|^report (?:bad|unexpected|unknown|wrong|.*mismatch)"
+        ),
+    ),
     (
         SiteKind.RETURN,
-        re.compile(r"\b(?:err|error|exception|failure|reject|invalid|bad request|forbidden)f?\b"),
+        re.compile(
+            r"\b(?:err|error|exception|failure|reject|invalid|bad request|forbidden)f?\b"
+            r"|\b(?:malformed|unexpected|unsupported|illegal|mismatch|weird|problem|missing)\b"
+        ),
     ),
 )
 _ERROR = re.compile(r"\b(?:err|error|errmsg|errstr|exception|warning|failure)s?\b")
@@ -53,9 +63,12 @@ _COLLECTS = re.compile(r"(?i)(?:errors|errs|warnings)\W+(?:push|push_back|add|ap
 _PRINT = re.compile(r"[Pp]rint(?:f|ln)?!?|puts|log|WriteLine")
 _COMPLAINT = re.compile(
     r"\b(?:error|fatal|fail(?:ed|ure)|warning|cannot|could not|unable to|unsupported"
-    r"|only supports|timed out)\b",
+    r"|only supports|timed out|invalid|unknown|unexpected)\b",
     re.IGNORECASE,
 )
+_REFUSAL = re.compile(r"(?i)\b(?:must|not|no|can't|too|missing|required|already|exceed\w*)\b")
+# The names of constants that hold other prose, or code.
+_OTHER_TEXT = re.compile(r"DOC|DESC|HELP|USAGE|NOTE|SQL|QUERY|SCRIPT|PATTERN|REGEX|PROMPT|LABEL")
 _STATUS_NAME = re.compile(r"(?:\bhttp\.Status|HttpStatus(?:Code)?\.|StatusCode::)(\w+)$")
 _STATUSES = {
     written: status.value
@@ -92,6 +105,11 @@ def is_print(name: str) -> bool:
 
 def is_complaint(text: str) -> bool:
     return _COMPLAINT.search(text) is not None
+
+
+def is_complaint_constant(name: str, text: str) -> bool:
+    is_refusal = is_complaint(text) or _REFUSAL.search(text)
+    return bool(is_refusal) and "NOT NULL" not in text and not _OTHER_TEXT.search(name)
 
 
 def builds_a_message(function: str) -> bool:

@@ -28,6 +28,7 @@ _MAX_STEPS = 600
 _MAX_DEPTH = 24
 _MAX_SOURCE_BYTES = 8000
 _MAX_HOLE_NAME = 80
+_MAX_SENTENCES = 6
 
 _WORD = re.compile(r"[^\W\d_]")
 _UNSPACED_SCRIPT = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
@@ -35,7 +36,7 @@ _UNSPACED_SCRIPT = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
 _PASSES_TEXT = re.compile(
     r"format|printf|message|msg|text|transl|locali[sz]e|dedent|indent|string$"
     r"|saniti[sz]e|redact|colou?r"
-    r"|^(?:_+|t|tr|get|red|yellow|bold)$",
+    r"|^(?:_+|t|tr|fmt|get|red|yellow|bold)$",
     re.IGNORECASE,
 )
 _OWN_CALL = re.compile(r"(?:\$?this|self|static)?\W*\w+[!?]?")
@@ -78,6 +79,15 @@ class Messages:
         self._steps, self.followed = 0, set()
         return self._inside(helper, call, message)
 
+    def further_sentences(self, among: Among) -> Variants:
+        """The second text of `Error("while reading a list", mark, "expected a comma")`."""
+        texts = [self.of(each) for each in among.arguments[:_MAX_SENTENCES]]
+        worded = [each for each in texts if word_count(each) >= among.least_words]
+        literals = (text for template in (worded or [[]])[0] for text in template.literals)
+        if any(formats.has_slots(formats.either(text)) for text in literals):
+            return []
+        return [each for variants in worded[1:] if word_count(variants) > 3 for each in variants]
+
     def _evaluate(self, expression: Expression) -> Variants:
         match expression:
             case Node():
@@ -116,12 +126,13 @@ class Messages:
         )
 
     def _hole(self, expression: Expression) -> Variants:
-        if not isinstance(expression, Node):
-            return [Template((Hole(),))]
-        name = self._syntax.tokens(self._syntax.unwrapped(expression))
+        return [Template((self.hole_for(expression) if isinstance(expression, Node) else Hole(),))]
+
+    def hole_for(self, node: Node) -> Hole:
+        name = self._syntax.tokens(self._syntax.unwrapped(node))
         name = _LAYOUT.sub(lambda found: found[1] or "", name)
         is_readable = 0 < len(name) <= _MAX_HOLE_NAME and not re.search("[{}`]", name)
-        return [Template((Hole(name if is_readable else UNKNOWN),))]
+        return Hole(name if is_readable else UNKNOWN)
 
     def _operand(self, expression: Expression) -> Variants:
         """Inside a sentence, `name || "none"` and `on ? "yes" : "no"` are values, not wordings."""
