@@ -184,6 +184,20 @@ def at_site(view: RecordView, site_key: str | None) -> RecordView | None:
     return RecordView(view.record, site, view.written) if site else None
 
 
+def in_release(views: list[RecordView], version: str) -> list[RecordView]:
+    """Each view at its first site in that release, where it has one."""
+    if not version:
+        return views
+    sites = Site.objects.filter(
+        record__in=[view.record for view in views],
+        release__version=version,
+        release__published=True,
+    )
+    last_to_first = sites.select_related("release").order_by("-release__rank", "-line")
+    first = {site.record_id: site for site in last_to_first.defer("release__options")}
+    return [RecordView(v.record, first.get(v.record.pk, v.site), v.written) for v in views]
+
+
 def best_advice(records: Sequence[ErrorRecord]) -> dict[tuple[int, str], Advice]:
     """By project and template key."""
     found: defaultdict[tuple[int, str], list[Advice]] = defaultdict(list)

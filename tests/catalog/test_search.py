@@ -5,6 +5,7 @@ from errorkb.catalog import editing
 from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.db import fulltext
 from errorkb.catalog.exchange.importing import import_paths
+from errorkb.catalog.models import ErrorRecord
 from errorkb.catalog.records import get_record
 from errorkb.catalog.related import related_to
 from errorkb.catalog.search import Filters, browse, facets_of, search
@@ -123,3 +124,16 @@ def test_a_migration_that_drops_a_trigger_is_repaired(scan):
     assert found("sprocket") == []
     fulltext.install(using="default")
     assert found("sprocket") == ["the sprocket has sheared"]
+
+
+def test_everyday_words_find_a_message_that_uses_their_synonym(scan):
+    scan(raising("no space left on the shelf", "the disk is spinning"))
+    assert search("disk full").hits(1)[0].view.record.message == "no space left on the shelf"
+
+
+def test_of_messages_that_fit_alike_the_one_that_people_meet_comes_first(scan):
+    scan(raising("the fan is stuck", "the old fan by the door is stuck again today"))
+    longer = ErrorRecord.objects.filter(message__contains="door")
+    assert search("fan stuck").hits(1)[0].view.record != longer.get()
+    longer.update(hits=40)
+    assert search("fan stuck").hits(1)[0].view.record == longer.get()

@@ -1,6 +1,7 @@
 import pytest
 
 from errorkb.catalog.exchange.importing import import_paths
+from errorkb.catalog.search import Filters
 from errorkb.web.overview import modules_in
 from tests.catalog.builders import POOL, raising, schema2, write_json
 from tests.web.helpers import ACCEPTANCE_URL, POOL_URL, text_of
@@ -29,7 +30,7 @@ def test_any_punctuation_is_safe_in_words_and_filters(bundled, client, words):
 
 def test_one_message_in_many_files_is_listed_once(scan, client):
     scan(raising("the gear is stuck") | raising("the gear is stuck", path="widgets/other.py"))
-    assert "1 more like it" in text_of(client.get("/search/", {"q": "gear stuck"}))
+    assert "Also in 1 other file" in text_of(client.get("/search/", {"q": "gear stuck"}))
 
 
 def test_a_project_is_browsed_by_module_and_by_page(scan, client):
@@ -40,10 +41,12 @@ def test_a_project_is_browsed_by_module_and_by_page(scan, client):
     assert POOL_URL not in last.text
 
 
-def test_modules_skip_folders_that_hold_only_one_other():
-    files = {"src/app/a.py": 1, "src/app/db/x.py": 2, "src/app/db/y.py": 3}
-    assert [(m.name, m.count) for m in modules_in(files, "")] == [("db/", 5), ("a.py", 1)]
-    assert [m.name for m in modules_in(files, "src/app/db/x.py")] == ["x.py", "y.py"]
+def test_modules_skip_folders_that_hold_only_one_other(scan):
+    sizes = {"app/core/a.py": 1, "app/core/db/x.py": 2, "app/core/db/y.py": 3}
+    messages = {path: [f"{path} has fault {n}" for n in range(n)] for path, n in sizes.items()}
+    scan({"app/__init__.py": ""} | {p: raising(*m, path=p)[p] for p, m in messages.items()})
+    assert [(m.name, m.count) for m in modules_in(Filters())] == [("db/", 5), ("a.py", 1)]
+    assert [m.name for m in modules_in(Filters(path="app/core/db/x.py"))] == ["x.py", "y.py"]
 
 
 def test_a_project_shows_how_many_of_its_raises_have_a_check(scan, client):
@@ -83,7 +86,7 @@ def test_a_family_gathers_errors_across_projects(bundled, client, tmp_path):
 
 @pytest.mark.parametrize(
     ("path", "queries"),
-    [("/", 3), ("/-/projects/", 3), ("/acme/widgets/", 5), ("/search/?q=gear+stuck", 11)],
+    [("/", 4), ("/-/projects/", 4), ("/acme/widgets/", 6), ("/search/?q=gear+stuck", 15)],
 )
 def test_lists_take_a_fixed_number_of_queries(
     scan, client, django_assert_num_queries, path, queries

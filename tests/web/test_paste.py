@@ -12,6 +12,7 @@ from django.utils import timezone
 from errorkb.catalog import jobs
 from errorkb.catalog.models import ScanJob
 from errorkb.web.posted import read_paste
+from tests.access.people import account
 from tests.catalog.builders import POOL, POOL_LINE
 from tests.web.helpers import (
     ACCEPTANCE_LINE,
@@ -168,6 +169,7 @@ def test_the_home_page_shows_scans_that_run_wait_or_failed(catalog, client):
         failure = {"status": "failed", "detail": "no route", "finished_at": timezone.now()}
         ScanJob.objects.create(source=source, **failure)
     jobs.enqueue("pypi:c")
+    client.force_login(account("ada", is_editor=True))
     text = text_of(client.get("/"))
     assert "pypi:a 120 of 2,400 files" in text
     assert "pypi:c waiting" in text

@@ -105,5 +105,5 @@ def test_a_snippet_spelt_null_is_no_snippet(imported):
 
 
 def test_a_record_page_takes_a_fixed_number_of_queries(bundled, client, django_assert_num_queries):
-    with django_assert_num_queries(7):
+    with django_assert_num_queries(8):
         client.get(ACCEPTANCE_URL)

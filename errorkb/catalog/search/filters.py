@@ -2,6 +2,7 @@ from dataclasses import astuple, dataclass
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.expressions import RawSQL
+from django.db.models.functions import Left
 
 from errorkb.catalog.db.fulltext import SearchTerm, matching_sql
 from errorkb.catalog.db.words import tag_word
@@ -32,8 +33,11 @@ class Filters:
             "severity": self.severity,
             "error_class": self.error_class,
             "has_check": self.has_check,
-            "file_path__startswith" if self.path.endswith("/") else "file_path": self.path,
+            "folder" if self.path.endswith("/") else "file_path": self.path,
         }
+        if self.path.endswith("/"):
+            # Not `startswith`, which ignores case on SQLite.
+            records = records.alias(folder=Left("file_path", len(self.path)))
         records = records.filter(**{lookup: value for lookup, value in plain.items() if value})
         if self.release:
             held = Site.objects.filter(release__version=self.release, release__published=True)

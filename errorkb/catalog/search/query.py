@@ -1,10 +1,9 @@
 """What was typed, as words that the catalog holds."""
 
-import re
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -12,6 +11,7 @@ from rapidfuzz.distance import OSA
 from errorkb.catalog.db.fulltext import SearchTerm, matching_sql
 from errorkb.catalog.db.words import words_of
 from errorkb.catalog.models import ErrorRecord, SearchWord
+from errorkb.catalog.search.everyday import is_synonym, other_ways_to_say
 
 _MOST_WORDS = 24
 _SHORTEST_PREFIX = 3
@@ -23,9 +23,9 @@ _FILLER = frozenset(
     )
 )
 
-# As people shorten them. In a name such as `OOMKilled` they stay as they are.
-_LONG_FORMS = {"oom": "out of memory", "segfault": "segmentation fault"}
-_ABBREVIATION = re.compile(rf"\b(?:{'|'.join(_LONG_FORMS)})\b", re.IGNORECASE)
+# A longer query is likely to be a piece of a message, and not in everyday words.
+_LONGEST_EVERYDAY = 6
+_MOST_ALTERNATIVES = 10
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,12 @@ class Query:
             " ".join(pair) for pair in pairwise(self.words) if set(pair) <= {*self.keywords}
         )
 
+    @cached_property
+    def alternatives(self) -> "list[Query]":
+        """The same question with a synonym in place of some of its words."""
+        others = other_ways_to_say(self.words) if len(self.words) <= _LONGEST_EVERYDAY else ()
+        return [replace(self, words=words) for words in islice(others, _MOST_ALTERNATIVES)]
+
     def phrase(self) -> SearchTerm:
         return SearchTerm(self.words, prefix=self._may_continue(self.words[-1]))
 
@@ -62,8 +68,9 @@ class Query:
 
 
 def read_query(text: str, generation: object) -> Query:
-    typed = words_of(_ABBREVIATION.sub(_spelt_out, text))[:_MOST_WORDS]
+    typed = words_of(text)[:_MOST_WORDS]
     known = set(SearchWord.objects.filter(word__in=typed).values_list("word", flat=True))
+    known.update(filter(is_synonym, typed))
     unfinished = bool(typed) and typed[-1] not in known and _begins_a_word(typed[-1], generation)
     if unfinished:
         known.add(typed[-1])
@@ -75,11 +82,6 @@ def read_query(text: str, generation: object) -> Query:
         unknown=frozenset(word for word, fix in fixes.items() if not fix),
         corrected=any(fixes.values()),
     )
-
-
-def _spelt_out(found: re.Match[str]) -> str:
-    """Not in a longer query, which is likely to be a piece of a message."""
-    return _LONG_FORMS[found[0].lower()] if len(found.string.split()) < 4 else found[0]
 
 
 def _begins_a_word(start: str, generation: object) -> bool:

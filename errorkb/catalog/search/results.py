@@ -1,3 +1,5 @@
+"""A search: the query is read, candidates are gathered and rated, and the best are kept."""
+
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,10 +10,10 @@ from django.db.models import QuerySet
 from errorkb.catalog.diagnosis import match_logs
 from errorkb.catalog.models import CatalogState, ErrorRecord
 from errorkb.catalog.records import RecordView, views_of
-from errorkb.catalog.search import ranking
 from errorkb.catalog.search.candidates import Candidate, gather
 from errorkb.catalog.search.filters import Filters
 from errorkb.catalog.search.query import Query, read_query
+from errorkb.catalog.search.ranking import Rating
 from errorkb.logs import LogInput
 from errorkb.matcher import MatchType
 from errorkb.text import storable
@@ -23,6 +25,7 @@ _MATCHED_SCORES = {MatchType.PATTERN: 0.99, MatchType.EXACT_CODE: 0.98, MatchTyp
 # A few words are often a piece of many messages, and the matcher would name just one of them.
 _FEWEST_WORDS_OF_A_PART = 7
 _PARTIAL_SCORE = 0.92
+_MATCHED_PHRASE = 0.01
 # One message raised from many files must not fill the list.
 _MOST_COPIES = 5
 _REPEAT_PENALTY = 0.045
@@ -64,6 +67,10 @@ class Results:
     # A typo in the query was corrected.
     corrected: bool = False
 
+    @property
+    def is_capped(self) -> bool:
+        return len(self.ranked) == MOST_RESULTS
+
     def __len__(self) -> int:
         return len(self.ranked)
 
@@ -102,12 +109,15 @@ def _rate(query: Query, candidate: Candidate, matched: dict[str, MatchType]) -> 
     text = query.text.strip()
     if text and text.lower() in (candidate.uid, candidate.error_code.lower()):
         return RankedRecord(candidate.pk, 1.0, MatchType.EXACT_CODE)
-    by_words = ranking.score(query, candidate)
+    rating = Rating(candidate)
+    by_words = rating.score(query)
     how = matched.get(candidate.uid)
     if how in _MATCHED_SCORES:
         # A short message such as "out of memory" is also a phrase of many better records.
-        whole = len(query.words) >= _FEWEST_WORDS_OF_A_PART or by_words < ranking.PHRASE
-        return RankedRecord(candidate.pk, _MATCHED_SCORES[how] if whole else by_words + 0.03, how)
+        whole = len(query.words) >= _FEWEST_WORDS_OF_A_PART or not rating.has_phrase(query)
+        return RankedRecord(
+            candidate.pk, _MATCHED_SCORES[how] if whole else by_words + _MATCHED_PHRASE, how
+        )
     if how == MatchType.PARTIAL and len(query.words) >= _FEWEST_WORDS_OF_A_PART:
         return RankedRecord(candidate.pk, _PARTIAL_SCORE, how)
     return RankedRecord(candidate.pk, by_words, MatchType.FUZZY)

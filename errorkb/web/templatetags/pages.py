@@ -7,12 +7,15 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import template
+from django.conf import settings
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import capfirst
 
-from errorkb.catalog.models import ScanJob
+from errorkb.access import editors
+from errorkb.catalog.jobs import starter_list
+from errorkb.catalog.models import Project, ScanJob
 from errorkb.catalog.records import RecordView
 from errorkb.ecosystems import source_of
 from errorkb.matcher.results import PackageMention
@@ -20,15 +23,15 @@ from errorkb.report.presenter import ORIGINS, RETRY
 from errorkb.text import counted, shorten
 from errorkb.vocabulary import Origin
 from errorkb.web import markup
+from errorkb.web.caching import Memo
 from errorkb.web.check_form import carried_fields, logged_fields
 from errorkb.web.highlighting import source_lines
-from errorkb.web.listing import fold_wordings
+from errorkb.web.overview import message_counts
 
 register = template.Library()
 
 register.filter(carried_fields)
 register.filter(counted)
-register.filter(fold_wordings)
 register.filter(logged_fields)
 register.filter(markup.breakable)
 register.filter(markup.marked_message)
@@ -102,16 +105,31 @@ def absolute(context: template.RequestContext, path: str) -> str:
     return context.request.build_absolute_uri(path)
 
 
-@register.inclusion_tag("web/parts/scans.html")
-def scan_progress(failures: bool = True) -> dict[str, Any]:
+@register.simple_tag(takes_context=True)
+def error_count(context: template.RequestContext, project: Project | None = None) -> str:
+    """The length of a project's list of errors, or of the list of all."""
+    if "error_counts" not in context.render_context:
+        context.render_context["error_counts"] = Memo().get("messages", message_counts)
+    counts = context.render_context["error_counts"]
+    return counted(counts.get(project.pk, 0) if project else sum(counts.values()), "error")
+
+
+@register.inclusion_tag("web/parts/scans.html", takes_context=True)
+def scan_progress(context: template.RequestContext, failures: bool = True) -> dict[str, Any]:
     """Scans that wait or run, and recent failures that have not been tried again."""
+    is_editor, starters = context.request.user.has_perm(editors.PERMISSION), starter_list()
     shown = Q(status__in=[ScanJob.Status.QUEUED, ScanJob.Status.RUNNING])
     if failures:
         later = ScanJob.objects.filter(source=OuterRef("source"), pk__gt=OuterRef("pk"))
         failed = Q(status=ScanJob.Status.FAILED, finished_at__gt=timezone.now() - _RECENT)
-        shown |= failed & Q(~Exists(later))
+        # A reader needs to know only why the libraries that every site has are missing.
+        shown |= failed & Q(~Exists(later)) & (Q() if is_editor else Q(source__in=starters))
     jobs = list(ScanJob.objects.filter(shown))
     return {
         "open": [job for job in jobs if job.is_open],
         "failed": [job for job in jobs if not job.is_open],
+        "starter_failed": any(job.source in starters and not job.is_open for job in jobs),
+        "is_editor": is_editor,
+        # A reason may name the team's package index.
+        "shows_reasons": is_editor or settings.ERRORKB_ACCESS == "local",
     }

@@ -20,7 +20,7 @@ def family_list(request: HttpRequest) -> HttpResponse:
 @require_safe
 def family_page(request: HttpRequest, key: str) -> HttpResponse:
     listing = browsed(request.GET, Memo(), family=key)
-    if not (listing.views or listing.parameters or key in known_families()):
+    if not (listing.rows or listing.parameters or key in known_families()):
         raise Http404
     return render(request, "web/family.html", {"family": family(key), "listing": listing})
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.cache import patch_cache_control
@@ -71,7 +71,6 @@ def _home_page(request: HttpRequest, problem: str = "", status: int = 200) -> Ht
         "limit": settings.ERRORKB_MAX_LOG_BYTES,
         "projects": projects[:_FEATURED_PROJECTS],
         "project_count": len(projects),
-        "record_count": sum(project.record_count for project in projects),
     }
     return render(request, "web/home.html", context, status=status)
 
@@ -86,6 +85,6 @@ def _names_an_error(report: Report, *, typed: bool) -> bool:
 
 def _search_page(request: HttpRequest, paste: Paste) -> HttpResponse:
     if paste.typed:
-        return redirect(reverse("web:search", query={"q": paste.words}))
-    context = {"q": paste.words, "listing": searched(paste.words, QueryDict()), "pasted": True}
+        return redirect(reverse("web:search", query={"q": paste.words} | request.GET.dict()))
+    context = {"q": paste.words, "listing": searched(paste.words, request.GET), "pasted": True}
     return render(request, "web/search.html", context)

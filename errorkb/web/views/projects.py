@@ -1,14 +1,16 @@
+from dataclasses import replace
+
 from django.db.models import Prefetch
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from errorkb.catalog.models import Project, Release
+from errorkb.catalog.models import ErrorRecord, Project, Release
 from errorkb.text import storable
 from errorkb.web import overview
 from errorkb.web.caching import Memo
-from errorkb.web.listing import browsed
+from errorkb.web.listing import browsed, filters_in
 
 _LONGEST_PATH = 1000
 
@@ -28,7 +30,8 @@ def project_list(request: HttpRequest) -> HttpResponse:
 def project_page(request: HttpRequest, repo: str) -> HttpResponse:
     project, memo = project_or_404(repo), Memo()
     path = storable(request.GET.get("path", ""))[:_LONGEST_PATH]
-    files = memo.get(("files", project.pk), lambda: overview.file_counts(project))
+    filters = replace(filters_in(request.GET), repo=project.repo, path=path)
+    unlisted = ErrorRecord.objects.visible().filter(project=project, has_message=False)
     coverage = memo.get(("coverage", project.pk), lambda: overview.coverage_by_release(project))
     published = project.releases.filter(published=True).defer("options")
     releases = list(published.exclude(kind=Release.Kind.BUNDLED))
@@ -37,10 +40,10 @@ def project_page(request: HttpRequest, repo: str) -> HttpResponse:
         "releases": [(each, coverage.get(each.pk, overview.Coverage())) for each in releases],
         "is_platform": _is_platform(project),
         "comparable": sum(each.kind == Release.Kind.SCANNED for each in releases) > 1,
-        "unlisted": project.record_count - sum(files.values()),
+        "unlisted": memo.get(("unlisted", project.pk), unlisted.count),
         "path": path,
         "trail": overview.trail_to(path),
-        "modules": overview.modules_in(files, path),
+        "modules": memo.get(("modules", filters), lambda: overview.modules_in(filters)),
         "listing": browsed(request.GET, memo, repo=project.repo, path=path),
     }
     return render(request, "web/project.html", context)

@@ -1,11 +1,12 @@
 from typing import Any
 
+from django.db.models import Case, When
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
-from errorkb.catalog.models import Site
+from errorkb.catalog.models import Release, Site
 from errorkb.catalog.records import NotFoundError, RecordView, at_site, get_record_by_slug
 from errorkb.catalog.related import family, related_to, same_message
 from errorkb.text import shorten
@@ -48,9 +49,24 @@ def _context(request: HttpRequest, view: RecordView) -> dict[str, Any]:
 
 
 def _sites(view: RecordView) -> list[Site]:
-    """Without bundled ones for a release that has since been scanned."""
+    """Where each release gives the message: in this file, or else in the file that has it there."""
+    record = view.record
+    sites = Site.objects.filter(
+        record__project=record.project_id,
+        record__template_key=record.template_key,
+        release__published=True,
+    ).select_related("release", "record__project")
+    light = sites.defer("excerpt", "stored_check", "imported_json", "release__options")
+    own = list(light.filter(record=record).order_by("line")[:_MOST_PLACES])
+    others = light.filter(release__kind=Release.Kind.SCANNED).exclude(
+        release__in=[site.release_id for site in own]
+    )
+    # In each other release, the site in a function of the same name is likeliest to be this one.
+    likeliest = others.order_by(Case(When(function=view.site.function, then=0), default=1), "pk")
+    moved = {site.release_id: site for site in reversed(likeliest[: 10 * _MOST_PLACES])}
+    # A bundled site is left out where its release has since been scanned.
     first: dict[tuple[str, int], Site] = {}
-    for site in view.sites()[:_MOST_PLACES]:
+    for site in sorted([*own, *moved.values()], key=lambda site: site.release.rank):
         first.setdefault((str(site.release), site.line), site)
     return list(first.values())
 
