@@ -56,6 +56,7 @@ CSRF_TRUSTED_ORIGINS = [] if ERRORKB_ACCESS == "local" else [ERRORKB_PUBLIC_URL]
 # Cookies ignore ports, so the default names would clash with a developer's own Django site.
 SESSION_COOKIE_NAME = "errorkb_session"
 CSRF_COOKIE_NAME = "errorkb_csrf"
+CSRF_FAILURE_VIEW = "errorkb.access.unsaved.expired_form"
 
 LOGIN_URL = "access:sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "web:home"

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.contrib.auth.views import redirect_to_login
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -19,6 +18,7 @@ from errorkb.access.failures import refusal
 from errorkb.access.lanes import TAKING_LOGS
 from errorkb.access.models import TOKEN_PREFIX, ApiToken
 from errorkb.access.throttles import Throttle
+from errorkb.access.unsaved import ask_to_sign_in
 from errorkb.matcher.stream.deadline import time_limit
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -91,7 +91,7 @@ def _refusal(request: HttpRequest) -> HttpResponse | None:
 
 def _is_oversized(request: HttpRequest) -> bool:
     """Django has one limit for all forms, and ours must fit a log, which is costly to decode."""
-    if request.path_info in TAKING_LOGS:
+    if request.path_info in (*TAKING_LOGS, reverse("team:upload")):
         return False
     declared = request.headers.get("Content-Length", "")
     return declared.isdecimal() and float(declared) > _MOST_MEGABYTES * 2**20
@@ -116,7 +116,7 @@ def _refuse_stranger(request: HttpRequest) -> HttpResponse | None:
         return None
     if wants_json(request):
         return refusal(request, 401, "this site is private: send `Authorization: Bearer TOKEN`")
-    return redirect_to_login(request.get_full_path())
+    return ask_to_sign_in(request)
 
 
 def _refuse_flood(request: HttpRequest) -> HttpResponse | None:

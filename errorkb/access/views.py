@@ -11,6 +11,7 @@ from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.models import User
 from django.contrib.messages.views import SuccessMessageMixin
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse, reverse_lazy
@@ -20,6 +21,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from errorkb.access.clients import is_from_this_machine, network_of
 from errorkb.access.models import ApiToken
 from errorkb.access.throttles import Throttle
+from errorkb.access.unsaved import UnsavedForm, offer_to_save
 
 _BY_NETWORK = Throttle("sign-in-from", limit=10, seconds=600)
 # Higher, so that one stranger's guesses cannot lock an account's owner out.
@@ -51,7 +53,15 @@ class SignIn(auth_views.LoginView):
     form_class = SignInForm
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return super().get_context_data(**context, has_accounts=User.objects.exists())
+        context |= {"has_accounts": User.objects.exists(), "unsaved": self._unsaved()}
+        return super().get_context_data(**context)
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        response, unsaved = super().form_valid(form), self._unsaved()
+        return offer_to_save(self.request, unsaved) if unsaved else response
+
+    def _unsaved(self) -> UnsavedForm | None:
+        return UnsavedForm.from_json(self.request.POST.get("unsaved", ""))
 
     def form_invalid(self, form: AuthenticationForm) -> HttpResponse:
         response = super().form_invalid(form)
@@ -86,9 +96,20 @@ def account(request: HttpRequest) -> HttpResponse:
     form, secret = TokenForm(request.POST or None), ""
     if form.is_valid():
         # Shown in this reply alone: a redirect would have to store it on the way.
-        form, secret = TokenForm(), ApiToken.issue(user, form.cleaned_data["name"])
+        if secret := _first_token_named(user, form.cleaned_data["name"]):
+            form = TokenForm()
+        else:
+            form.add_error("name", "You have a token for that. Revoke it, or give another name.")
     context = {"form": form, "secret": secret, "tokens": ApiToken.objects.filter(user=user)}
     return render(request, "registration/account.html", context)
+
+
+@transaction.atomic
+def _first_token_named(user: User, name: str) -> str:
+    """Reloading the page sends its form again, and must not make a second token."""
+    User.objects.select_for_update().get(pk=user.pk)
+    is_taken = ApiToken.objects.filter(user=user, name=name).exists()
+    return "" if is_taken else ApiToken.issue(user, name)
 
 
 @login_required

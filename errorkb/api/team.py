@@ -26,7 +26,8 @@ class AdviceView(EditorsView):
     def post(self, request: Request, uid: str) -> Response:
         """Save a new version of any record's advice. Keys that are left out stay as shown."""
         view, given = record_or_404(request, uid), validated(writes.AdviceEdit, request.data)
-        text, author = writes.advice_from(given, view.text), request.user.get_username()
+        text = writes.advice_from(given, changes.editable_text(view))
+        author = request.user.get_username()
         changes.save_advice(view, text, author=author, based_on=given["basedOn"])
         return record_reply(request, record_or_404(request, uid))
 
@@ -44,7 +45,7 @@ class MuteView(EditorsView):
 
     def _set(self, uid: str, muted: bool) -> Response:
         record = record_or_404(self.request, uid).record
-        set_muted(record.project, record.template_key, muted)
+        set_muted(record.project, record.template_key, muted, self.request.user.get_username())
         return Response(status=204)
 
 

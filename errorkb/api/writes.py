@@ -103,7 +103,7 @@ def advice_from(given: Mapping[str, Any], base: AdviceText) -> AdviceText:
 
 def draft_from(given: Mapping[str, Any]) -> changes.TeamRecordDraft:
     return changes.TeamRecordDraft(
-        given["repo"],
+        changes.known_spelling(given["repo"]),
         changes.read_template(given["message"]),
         advice_from(given, AdviceText()),
         given["errorClass"],

@@ -3,13 +3,23 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
+from errorkb.catalog.advice.following import refresh_copies
 from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.ingest import rows
 from errorkb.catalog.ingest.drafts import RecordDraft, SiteDraft, advice_fields
 from errorkb.catalog.ingest.publishing import refresh_project
-from errorkb.catalog.models import Advice, CatalogState, ErrorRecord, Mute, Project, Release
+from errorkb.catalog.models import (
+    Advice,
+    AdviceRevision,
+    CatalogState,
+    ErrorRecord,
+    Mute,
+    Project,
+    Release,
+)
 from errorkb.errors import InputError
 from errorkb.patterns import Template
 from errorkb.scanner.sources.names import checked_repo
@@ -40,25 +50,54 @@ def save_advice(
     """`based_on` is the version that the editor saw: 0 if there was none, None not to check."""
     state = CatalogState.locked()
     advice = stored_advice(project, template, origin)
-    version = advice.version if advice else 0
-    if based_on not in (None, version):
-        raise StaleEditError(advice)
+    _refuse_stale(advice, based_on)
     fields = advice_fields(project, template, origin, text)
+    version = 1 + max(advice.version if advice else 0, _last_revision(project, template.key))
     saved = Advice(
-        pk=advice.pk if advice else None, version=version + 1, updated_at=timezone.now(), **fields
+        pk=advice.pk if advice else None, version=version, updated_at=timezone.now(), **fields
     )
     saved.save()
     rows.learn_words([fields])
     if origin == Origin.TEAM:
-        saved.revisions.create(
-            project=project,
-            template_key=template.key,
-            version=saved.version,
-            author=author,
-            content=saved.content,
-        )
+        _add_revision(saved, version, author, saved.content)
     _count_edit(state, project, template.key)
     return saved
+
+
+@transaction.atomic
+def withdraw_advice(project: Project, template: Template, *, author: str, based_on: int) -> None:
+    """Drops the team's advice, so that what it replaced shows again. Its history stays."""
+    state = CatalogState.locked()
+    advice = stored_advice(project, template, Origin.TEAM)
+    _refuse_stale(advice, based_on)
+    if advice:
+        _add_revision(advice, advice.version + 1, author, {})
+        advice.delete()
+        _count_edit(state, project, template.key)
+
+
+@transaction.atomic
+def spread_team_advice(project: Project) -> None:
+    """Brings the copies for reworded messages up to date with a change to the team's advice."""
+    state = CatalogState.locked()
+    for key in refresh_copies(project):
+        _count_edit(state, project, key)
+
+
+@transaction.atomic
+def move_history(old: ErrorRecord, project: Project, template_key: str) -> None:
+    """Gives a team record's advice, history and mute to the wording that replaces it."""
+    before = {"project": old.project, "template_key": old.template_key}
+    after = {"project": project, "template_key": template_key}
+    if before == after:
+        return
+    # The new wording may have been used before, and its history then comes first.
+    earlier = _last_revision(project, template_key)
+    Advice.objects.filter(**after, origin=Origin.TEAM).delete()
+    Advice.objects.filter(**before, origin=Origin.TEAM).update(**after)
+    AdviceRevision.objects.filter(**before).update(**after, version=F("version") + earlier)
+    if not Mute.objects.filter(**after).exists():
+        Mute.objects.filter(**before).update(**after)
 
 
 def stored_advice(project: Project, template: Template, origin: Origin) -> Advice | None:
@@ -84,6 +123,9 @@ def save_team_record(
     release, _ = project.releases.get_or_create(kind=Release.Kind.TEAM, published=True)
     draft = RecordDraft.spelt(repo, template, file_path, "python")
     site = {"key": "team", "path": file_path, "error_class": error_class}
+    if error_class and template.spell() == error_class:
+        # An exception with no message has no words to match, so its class serves as its code.
+        site["error_code"] = error_class
     site_fields = {**site, "severity": severity.value, "stored_check": check}
     earlier = list(release.sites.filter(record__uid=draft.uid).values_list("pk", flat=True))
     rows.insert_sites(release, [SiteDraft(draft, site_fields)])
@@ -105,13 +147,29 @@ def delete_team_record(record: ErrorRecord) -> None:
 
 
 @transaction.atomic
-def set_muted(project: Project, template_key: str, muted: bool) -> None:
+def set_muted(project: Project, template_key: str, muted: bool, author: str = "") -> None:
     state = CatalogState.locked()
     if muted:
-        Mute.objects.get_or_create(project=project, template_key=template_key)
+        by = {"author": author, "muted_at": timezone.now()}
+        Mute.objects.get_or_create(by, project=project, template_key=template_key)
     else:
         Mute.objects.filter(project=project, template_key=template_key).delete()
     _count_edit(state, project, template_key)
+
+
+def _refuse_stale(advice: Advice | None, based_on: int | None) -> None:
+    if based_on not in (None, advice.version if advice else 0):
+        raise StaleEditError(advice)
+
+
+def _last_revision(project: Project, template_key: str) -> int:
+    revisions = AdviceRevision.objects.filter(project=project, template_key=template_key)
+    return revisions.values_list("version", flat=True).first() or 0
+
+
+def _add_revision(advice: Advice, version: int, author: str, content: dict[str, Any]) -> None:
+    belongs = {"project": advice.project, "template_key": advice.template_key}
+    advice.revisions.create(**belongs, version=version, author=author, content=content)
 
 
 def _count_edit(state: CatalogState, project: Project, template_key: str) -> None:

@@ -3,19 +3,28 @@
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
+from errorkb.catalog.advice.following import keep_advised_records
 from errorkb.catalog.db import space
 from errorkb.catalog.ingest.publishing import refresh_project
 from errorkb.catalog.ingest.staging import staging
 from errorkb.catalog.models import CatalogState, Project, Release
 from errorkb.errors import InputError
+from errorkb.text import counted
 
 
 @dataclass(frozen=True, slots=True)
 class Removal:
     project: Project
     releases: tuple[Release, ...]
+    # How many of their records stay, because the team has written advice for them.
+    kept: int = 0
+
+    @property
+    def kept_note(self) -> str:
+        note = f"Kept {counted(self.kept, 'record')} with your team's advice, as the team's own."
+        return note if self.kept else ""
 
 
 def find_project(name: str) -> Project:
@@ -43,23 +52,33 @@ def pin_release(release: Release, *, deployed: bool = True) -> None:
 def remove(name: str, version: str | None = None) -> Removal:
     """Drop a project's scanned and imported releases, or one of them.
 
-    Written advice stays, and so do the records that a team wrote or that come bundled.
+    Written advice stays. So do bundled records, and those that a team wrote or advised on.
     """
     project = find_project(name)
-    with staging() as stage:
-        removable = Release.objects.published().filter(
-            project=project, kind__in=[Release.Kind.SCANNED, Release.Kind.IMPORTED]
+    held = removable().filter(project=project)
+    if "/" not in name:
+        held = held.filter(package__iexact=name)
+    chosen = held if version is None else held.filter(version=version)
+    if not chosen.exists():
+        raise InputError(
+            f"{project} has no release {version}; it has {', '.join(map(str, held))}"
+            if held
+            else f"{project} has no scanned or imported release to remove"
         )
-        if "/" not in name:
-            removable = removable.filter(package__iexact=name)
-        releases = tuple(removable if version is None else removable.filter(version=version))
-        if not releases:
-            held = ", ".join(map(str, removable))
-            raise InputError(
-                f"{project} has no release {version}; it has {held}"
-                if held
-                else f"{project} has no scanned or imported release to remove"
-            )
+    return remove_releases(project, chosen)
+
+
+def removable() -> QuerySet[Release]:
+    kinds = [Release.Kind.SCANNED, Release.Kind.IMPORTED]
+    return Release.objects.published().filter(kind__in=kinds)
+
+
+def remove_releases(project: Project, chosen: QuerySet[Release]) -> Removal:
+    kept: list[int] = []
+    with staging() as stage:
+        # Read only now, since a scan that held the stage may have replaced them.
+        releases = tuple(chosen)
+        stage.on_publish(lambda: kept.append(keep_advised_records(project, releases)))
         stage.retire(releases)
     space.shrink()
-    return Removal(project, releases)
+    return Removal(project, releases, sum(kept))

@@ -104,7 +104,9 @@ class RecordAdmin(ReadOnly):
     @admin.action(description="Mute as noise", permissions=["edit"])
     def mute(self, request: HttpRequest, chosen: QuerySet[ErrorRecord]) -> None:
         for record in chosen:
-            editing.set_muted(record.project, record.template_key, True)
+            editing.set_muted(
+                record.project, record.template_key, True, request.user.get_username()
+            )
         messages.success(request, f"Muted {len(chosen)}.")
 
 
@@ -120,13 +122,14 @@ class AdviceAdmin(ReadOnly):
 
 @admin.register(AdviceRevision)
 class RevisionAdmin(ReadOnly):
-    list_display = ["advice", "version", "author", "saved_at"]
+    list_display = ["project", "advice", "version", "author", "saved_at"]
     list_filter = ["author"]
     ordering = ["-saved_at"]
 
 
 @admin.register(Mute)
 class MuteAdmin(ReadOnly):
+    list_display = ["__str__", "author", "muted_at"]
     actions = ["unmute"]
 
     @admin.action(description="Unmute", permissions=["edit"])

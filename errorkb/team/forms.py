@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import fields, replace
+from typing import Any, NamedTuple
 
 from django import forms
 
 from errorkb.catalog.advice.text import STRATEGIES, AdviceText
 from errorkb.catalog.records import RecordView
 from errorkb.catalog.related import known_families
-from errorkb.checks import compile_check
+from errorkb.checks import compile_check, load_check
 from errorkb.errors import InputError
 from errorkb.patterns import Template, unparse
-from errorkb.scanner.sources.names import checked_repo
 from errorkb.team import changes
 from errorkb.vocabulary import Nature, Severity
 
@@ -88,17 +87,16 @@ class AdviceForm(forms.Form):
     try_catch = Text("Code that catches it", code=True)
 
     def __init__(self, data: Mapping[str, Any] | None, text: AdviceText) -> None:
-        super().__init__(data, initial=asdict(text), label_suffix="")
+        super().__init__(data, initial=fields_of(text), label_suffix="")
         self._text = text
         families = {key: family.title for key, family in known_families().items()}
         choices = {"": "None"} | families
         choices.setdefault(text.family, text.family)
         self.fields["family"] = forms.ChoiceField(choices=choices, required=False)
 
-    def text(self, onto: AdviceText | None = None) -> AdviceText:
-        """The fields that were touched, put onto the text that the form began with, or another."""
-        touched = {name: self.cleaned_data[name] for name in self.changed_data}
-        return replace(onto or self._text, **touched)
+    def text(self) -> AdviceText:
+        """The text that the form began with, and the fields that were touched."""
+        return replace(self._text, **{name: self.cleaned_data[name] for name in self.changed_data})
 
     def main_fields(self) -> list[forms.BoundField]:
         return list(self)[:2]
@@ -107,17 +105,9 @@ class AdviceForm(forms.Form):
         return list(self)[2:]
 
 
-def advice_differences(before: AdviceText, after: AdviceText) -> list[tuple[str, str, str]]:
-    """The label and both texts of each field that differs."""
-    return [
-        (str(field.label or name.capitalize()), _as_text(old), _as_text(new))
-        for name, field in AdviceForm.base_fields.items()
-        if (old := getattr(before, name)) != (new := getattr(after, name))
-    ]
-
-
-def _as_text(value: str | tuple[str, ...]) -> str:
-    return value if isinstance(value, str) else " · ".join(value)
+def fields_of(text: AdviceText) -> dict[str, Any]:
+    """Unlike `asdict`, it leaves a proof and variants as they are."""
+    return {each.name: getattr(text, each.name) for each in fields(text)}
 
 
 class RecordForm(forms.Form):
@@ -167,26 +157,60 @@ class RecordForm(forms.Form):
             return changes.read_template(self.cleaned_data["message"])
 
     def clean_condition(self) -> str:
+        """It is spelt as it will be stored, so that it can be compared with the stored one."""
         condition: str = self.cleaned_data["condition"]
-        if condition and (template := self.cleaned_data.get("message")):
-            with _as_validation_error():
-                compile_check(condition, template)
-        return condition
+        if not (condition and (template := self.cleaned_data.get("message"))):
+            return condition
+        with _as_validation_error():
+            check = load_check("", compile_check(condition, template))
+        return check.condition if check else condition
 
     def clean_repo(self) -> str:
         with _as_validation_error():
-            return checked_repo(self.cleaned_data["repo"])
+            return changes.known_spelling(self.cleaned_data["repo"])
 
-    def draft(self, advice: AdviceText) -> changes.TeamRecordDraft:
-        given = self.cleaned_data
+    def values(self) -> dict[str, str]:
+        """What was typed, spelt as `values_of` spells a stored record."""
+        typed = {name: value for name, value in self.cleaned_data.items() if name != "sample"}
+        return typed | {"message": unparse(typed["message"])}
+
+    @staticmethod
+    def draft(values: Mapping[str, str], advice: AdviceText) -> changes.TeamRecordDraft:
         return changes.TeamRecordDraft(
-            given["repo"],
-            given["message"],
+            values["repo"],
+            changes.read_template(values["message"]),
             advice,
-            given["exception"],
-            Severity(given["severity"]),
-            given["condition"],
+            values["exception"],
+            Severity(values["severity"]),
+            values["condition"],
         )
+
+
+_FIELDS = RecordForm.base_fields | AdviceForm.base_fields
+PROSE_FIELDS = [name for name, field in AdviceForm.base_fields.items() if type(field) is Text]
+
+
+class Difference(NamedTuple):
+    label: str
+    before: str
+    after: str
+
+
+def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[Difference]:
+    """For each field of either form that differs."""
+    names = [name for name in _FIELDS if before.get(name, "") != after.get(name, "")]
+    return [
+        Difference(label, _as_text(before.get(name, "")), _as_text(after.get(name, "")))
+        for name, label in zip(names, labels_of(names), strict=True)
+    ]
+
+
+def labels_of(names: list[str]) -> list[str]:
+    return [str(getattr(_FIELDS.get(name), "label", None) or name.capitalize()) for name in names]
+
+
+def _as_text(value: str | tuple[str, ...]) -> str:
+    return value if isinstance(value, str) else "".join(f"{item}\n" for item in value)
 
 
 def sentence(error: InputError) -> str:

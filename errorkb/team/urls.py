@@ -1,13 +1,16 @@
 from django.urls import path
 
-from errorkb.team.views import advice, home, records
+from errorkb.team.views import advice, home, packages, records
 
 app_name = "team"
 
 urlpatterns = [
     path("", home.home, name="home"),
-    path("scans/", home.scan, name="scan"),
-    path("releases/<int:pk>/pin/", home.pin, name="pin"),
+    path("scans/", packages.scan, name="scan"),
+    path("scans/<int:pk>/cancel/", packages.cancel, name="cancel"),
+    path("uploads/", packages.upload, name="upload"),
+    path("releases/<int:pk>/pin/", packages.pin, name="pin"),
+    path("releases/<int:pk>/remove/", packages.remove, name="remove"),
     path("records/new/", records.edit, name="new"),
     path("records/propose/", records.propose, name="propose"),
     path("records/<slug:uid>/", records.edit, name="record"),

@@ -9,7 +9,7 @@ from errorkb.catalog.comparison import compare
 from errorkb.catalog.diagnosis import diagnose
 from errorkb.catalog.ingest import publishing, staging
 from errorkb.catalog.models import CatalogState, ErrorRecord, Project, Release, Site
-from errorkb.catalog.records import NotFoundError, get_record, get_record_by_slug
+from errorkb.catalog.records import get_record, get_record_by_slug
 from errorkb.catalog.search import Filters, browse, search
 from errorkb.catalog.serializers.public import record_json
 from errorkb.errors import InputError
@@ -134,11 +134,10 @@ def test_removal_keeps_written_advice(scan):
     scan(POOL, release="1.0")
     advise(POOL_ID, "Ask the pool's owner.")
     releases.remove("acme/widgets")
-    assert not Project.objects.visible().exists()
-    assert diagnose(POOL_LINE).answers[0].view is None
-    with pytest.raises(NotFoundError):
-        get_record(POOL_ID)
+    assert Project.objects.get().record_count == 1
+    assert diagnose(POOL_LINE).answers[0].view.release.kind == "team"
     scan(POOL, release="1.0")
+    assert get_record(POOL_ID).release.version == "1.0"
     assert get_record(POOL_ID).advice().meaning == "Ask the pool's owner."
 
 

@@ -56,8 +56,8 @@ def test_of_two_edits_at_once_the_second_is_shown_the_first_and_keeps_its_text(e
     refused = advise(editor, "Ours is second.", based_on=0)
     assert (refused.status_code, meaning_for(POOL_LINE)) == (409, "Theirs is first.")
     assert field(refused, "tags") == "their-tag"
-    assert "<del>Theirs</del>" in refused.text
-    assert "Ours is second.</textarea>" in refused.text
+    assert "You both changed: What it means." in text_of(refused)
+    assert "Theirs is first.\nOurs is second.</textarea>" in refused.text
     advise(editor, "Ours is second.", based_on=field(refused, "based_on"))
     assert meaning_for(POOL_LINE) == "Ours is second."
 
@@ -170,6 +170,7 @@ def test_a_package_is_added_by_name_and_never_by_path(editor):
         return text_of(editor.post("/-/team/scans/", form, follow=True))
 
     assert "npm:@acme/kiln@1.2 waiting" in add("npm", "@acme/kiln", "1.2")
-    assert "Cannot read" in add("pypi", "../code")
-    assert "Name a package" in add("git", "/srv/code")
+    assert "upload the folder as an archive" in add("pypi", "../code")
+    assert "Cannot read" in add("pypi", "two words")
+    assert "Name a package" in add("git", "code.test/kiln")
     assert ScanJob.objects.count() == 1

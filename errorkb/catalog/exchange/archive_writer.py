@@ -56,11 +56,12 @@ def _release_lines(release: Release) -> Iterator[Line]:
 
 
 def _knowledge_lines(project: Project) -> Iterator[Line]:
-    written = Advice.objects.visible().filter(project=project).exclude(origin=Origin.BUNDLED)
+    written = Advice.objects.visible().filter(project=project, follows="")
+    written = written.exclude(origin=Origin.BUNDLED)
     for advice in bulk.streamed(written.order_by("template_key", "origin")):
         yield {"type": "advice", **_picked(advice, ("origin", "parts", "content"))}
     for mute in Mute.objects.filter(project=project).order_by("template_key"):
-        yield {"type": "mute", "template_key": mute.template_key}
+        yield {"type": "mute", "template_key": mute.template_key, "author": mute.author}
     for alias in Alias.objects.filter(project=project).order_by("uid"):
         yield {"type": "alias", **_picked(alias, ("uid", "slug", "target"))}
 

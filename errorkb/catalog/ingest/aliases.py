@@ -30,7 +30,9 @@ def _follow(old: ErrorRecord, new: ErrorRecord) -> None:
     belongs = {"project": old.project, "template_key": old.template_key}
     if Mute.objects.filter(**belongs).exists():
         Mute.objects.get_or_create(project=old.project, template_key=new.template_key)
-    for advice in Advice.objects.visible().filter(**belongs).exclude(origin=Origin.BUNDLED):
+    for advice in (
+        Advice.objects.visible().filter(**belongs, follows="").exclude(origin=Origin.BUNDLED)
+    ):
         Advice.objects.get_or_create(
             project=old.project,
             template_key=new.template_key,

@@ -9,7 +9,9 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from django.db import Error, connection, transaction
+from django.utils import timezone
 
+from errorkb.catalog.advice.following import refresh_copies
 from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.db import bulk, space
 from errorkb.catalog.db.locks import exclusively
@@ -28,6 +30,7 @@ class Stage:
         self._respellings: rows.Respellings = {}
         self._actions: list[Callable[[], object]] = []
         self._has_advice = False
+        self._opened_at = timezone.now()
         self._sites = 0
         self._sites_when_analysed = 0
 
@@ -92,8 +95,12 @@ class Stage:
             publishing.publish_advice()
             for key, fields in self._respellings.items():
                 ErrorRecord.objects.filter(pk=key).update(**fields)
-            for project in {release.project for release in self._releases + self._retired}:
+            projects = {release.project for release in self._releases + self._retired}
+            for project in projects:
                 publishing.refresh_project(project)
+            advised = Advice.objects.filter(origin=Origin.TEAM, updated_at__gte=self._opened_at)
+            for project in projects.union(Project.objects.filter(advice__in=advised)):
+                refresh_copies(project)
             CatalogState.current().start_generation()
 
 

@@ -43,5 +43,10 @@ class ScanJob(models.Model):
         return self.source
 
     @property
+    def name(self) -> str:
+        """The source as people know it, which for an upload is its file's name."""
+        return self.source.rpartition("/")[2] if self.source.startswith("upload:") else self.source
+
+    @property
     def is_open(self) -> bool:
         return self.status in (self.Status.QUEUED, self.Status.RUNNING)

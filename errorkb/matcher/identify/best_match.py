@@ -111,7 +111,9 @@ def by_code(index_set: IndexSet, message: Message) -> list[Entry]:
     A code such as ENOENT has many messages. So a scanned record counts only if its code is a
     numbered one with a single message, or if the code is all that the line says.
     """
-    for code in _CODE.findall(message.text, 0, message.end)[:_MAX_CODES]:
+    # A team's record of an exception with no message has the class for its code.
+    bare = [message.error_class] if message.error_class and not message.body.strip() else []
+    for code in bare + _CODE.findall(message.text, 0, message.end)[:_MAX_CODES]:
         entries = [entry for entry in index_set.named(f"code {code}") if entry.code == code]
         if written := [
             entry for entry in entries if entry.origin in (Origin.TEAM, Origin.IMPORTED)

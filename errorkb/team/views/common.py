@@ -1,18 +1,36 @@
 from collections.abc import Callable
-from typing import TypeVar
+from functools import wraps
+from typing import Any, TypeVar, cast
 
-from django.contrib.auth.decorators import login_required, permission_required
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from errorkb.access import editors
+from errorkb.access.unsaved import UnsavedForm, ask_to_sign_in
 from errorkb.catalog.records import NotFoundError, RecordView, get_record
 
 View = TypeVar("View", bound=Callable[..., HttpResponse])
 
 
 def for_editors(view: View) -> View:
-    """A stranger is asked to sign in, and a reader is refused."""
-    return login_required(permission_required(editors.PERMISSION, raise_exception=True)(view))
+    """A stranger is asked to sign in, and a reader is refused. Nothing that was typed is lost."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not request.user.is_authenticated:
+            return ask_to_sign_in(request)
+        if not request.user.has_perm(editors.PERMISSION):
+            raise PermissionDenied
+        try:
+            return view(request, *args, **kwargs)
+        except (Http404, NotFoundError):
+            if not (unsaved := UnsavedForm.posted_in(request)):
+                raise Http404 from None
+            context = {"unsaved": unsaved, "is_gone": True}
+            return render(request, "registration/unsaved.html", context, status=404)
+
+    return cast(View, guarded)
 
 
 def record_or_404(uid: str) -> RecordView:

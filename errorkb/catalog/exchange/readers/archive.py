@@ -125,7 +125,8 @@ class ArchiveReader:
     def _read_mute(self, given: Fields, project: Project) -> None:
         key = shared_fields.read_id(given, "template_key")
         if not Mute.objects.filter(project=project, template_key=key).exists():
-            self._intake.stage.on_publish(partial(editing.set_muted, project, key, muted=True))
+            author = given.text("author", default="", limit=150)
+            self._intake.stage.on_publish(partial(editing.set_muted, project, key, True, author))
 
     def _read_alias(self, given: Fields, project: Project) -> None:
         uid = shared_fields.read_id(given, "uid")

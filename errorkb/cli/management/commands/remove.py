@@ -34,6 +34,8 @@ class Command(CatalogCommand):
         build_index()
         for each in removal.releases:
             self.stdout.write(visible(f"Removed {each} from {removal.project}"))
+        if removal.kept:
+            self.stdout.write(removal.kept_note)
 
 
 def _named(text: str) -> tuple[str, str]:
