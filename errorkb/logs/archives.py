@@ -146,7 +146,8 @@ class Unpacker:
         with ExitStack() as stack:
             # A zip's table of contents is at its end, so it cannot be read as a stream.
             copy = stack.enter_context(SpooledTemporaryFile(CHUNK_BYTES))
-            copy.writelines(self._archive_limit.counted(content))
+            for chunk in self._archive_limit.counted(content):
+                copy.write(chunk)
             try:
                 archive = stack.enter_context(zipfile.ZipFile(copy))
                 for member in self._readable(name, archive.infolist()):

@@ -14,6 +14,8 @@ from errorkb.catalog.serializers.public import repos_json
 from errorkb.catalog.serializers.reply import build_reply
 from errorkb.errors import InputError
 from errorkb.history.options import LookupOptions
+from errorkb.logs import LogInput
+from errorkb.logs.redaction.whole_log import secrets_of
 from errorkb.reply import Json, ReplyFinding
 from errorkb.report.markdown import as_markdown
 from errorkb.report.masking import masked
@@ -54,7 +56,7 @@ class Tools:
         )
         reply = reply.replace(findings=tuple(map(_with_short_source, reply.findings)))
         self._told(reply.dataset_version)
-        return (masked(reply) if self._mask else reply).as_json()
+        return (masked(reply, secrets_of([LogInput.of(log)])) if self._mask else reply).as_json()
 
     def run_check(
         self,

@@ -1,45 +1,82 @@
 """Keeps a log's secrets out of a reply that is going to be posted or sent."""
 
 import dataclasses
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum
 from functools import cache
-from typing import Any, get_type_hints
+from typing import Any, TypeVar, get_type_hints
 
-from errorkb.logs.redaction import MASK, redact
-from errorkb.reply import NOT_FROM_LOG, Reply, ReplyPart
+from errorkb.logs.redaction import MASK
+from errorkb.logs.redaction.masker import Masker
+from errorkb.reply import NOT_FROM_LOG, LoggedValue, ReplyPart
 
-_WORD = re.compile(r"""[^\s"'`,;=:@&()\[\]{}<>]+""")
+Part = TypeVar("Part", bound=ReplyPart)
 
 
-def masked(reply: Reply) -> Reply:
-    secrets = {secret for finding in reply.findings for secret in _secrets(finding.text)}
+def masked(reply: Part, secrets: Iterable[str] = ()) -> Part:
+    """`secrets` are those learnt from the rest of the log, which the reply may quote bare."""
+    masker = Masker(texts_of(reply), secrets)
 
     def mask(text: str) -> str:
-        if text in secrets:
-            return MASK
-        return _WORD.sub(lambda word: _masked_word(word[0], secrets), redact(text))
+        # A message's hole may hold only a part of a secret, such as what follows a colon.
+        return MASK if masker.is_part_of_a_secret(text) else masker.mask(text)
 
-    result: Reply = _with_text_changed(reply, mask)
-    return result
+    return with_text_changed(reply, mask)
 
 
-def _with_text_changed(value: Any, change: Callable[[str], str]) -> Any:
+def texts_of(part: ReplyPart) -> list[str]:
+    """All of its text that may come from the log."""
+    texts = []
+
+    def note(text: str) -> str:
+        texts.append(text)
+        return text
+
+    with_text_changed(part, note)
+    return texts
+
+
+def with_text_changed(part: Part, change: Callable[[str], str]) -> Part:
     """A copy in which `change` was applied to all text that may come from the log."""
-    if isinstance(value, str) and not isinstance(value, Enum):
-        return change(value)
-    if isinstance(value, tuple | list):
-        return type(value)(_with_text_changed(item, change) for item in value)
-    if isinstance(value, dict):
-        return {key: _with_text_changed(item, change) for key, item in value.items()}
-    if not (isinstance(value, ReplyPart) or dataclasses.is_dataclass(value)):
-        return value
-    names = _fields_from_log(type(value))  # type: ignore[arg-type]
-    changed = {name: _with_text_changed(getattr(value, name), change) for name in names}
-    if isinstance(value, ReplyPart):
-        return value.replace(**changed)
-    return dataclasses.replace(value, **changed)  # type: ignore[type-var]
+    changed: Part = _changed(part, change)
+    return changed
+
+
+def _changed(value: Any, change: Callable[[str], str]) -> Any:
+    match value:
+        case Enum():
+            return value
+        case str():
+            return change(value)
+        case tuple() | list():
+            return type(value)(_changed(item, change) for item in value)
+        case dict():
+            return {key: _changed_input(item, change) for key, item in value.items()}
+        case LoggedValue():
+            return _changed_value(value, change)
+        case ReplyPart():
+            return value.replace(**_changed_fields(value, change))
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return dataclasses.replace(value, **_changed_fields(value, change))
+    return value
+
+
+def _changed_value(logged: LoggedValue, change: Callable[[str], str]) -> LoggedValue:
+    """The source's name for a value may be all that shows it to be secret: f"Bad {api_key}"."""
+    label = f"{logged.name}="
+    is_secret = logged.name.isidentifier() and change(label + logged.value) == label + MASK
+    return logged.replace(value=MASK if is_secret else change(logged.value))
+
+
+def _changed_input(value: Any, change: Callable[[str], str]) -> Any:
+    """A check reads a numeric secret as a number."""
+    is_secret_number = isinstance(value, int) and change(str(value)) == MASK
+    return MASK if is_secret_number else _changed(value, change)
+
+
+def _changed_fields(value: Any, change: Callable[[str], str]) -> dict[str, Any]:
+    kind: type = type(value)
+    return {name: _changed(getattr(value, name), change) for name in _fields_from_log(kind)}
 
 
 @cache
@@ -50,20 +87,3 @@ def _fields_from_log(kind: type) -> list[str]:
         for name, hint in hints.items()
         if not any(mark is NOT_FROM_LOG for mark in getattr(hint, "__metadata__", ()))
     ]
-
-
-def _secrets(text: str) -> set[str]:
-    """Values, checks and advice quote a secret without the "password=" that gives it away."""
-    return _words(text) - _words(redact(text))
-
-
-def _words(text: str) -> set[str]:
-    return {word.rstrip(".") for word in _WORD.findall(text)} - {""}
-
-
-def _masked_word(word: str, secrets: set[str]) -> str:
-    stem = word.rstrip(".…")
-    is_cut = "…" in word and any(secret.startswith(stem) for secret in secrets)
-    # The "a" of a@example.com must not blot out that word in the advice.
-    is_secret = len(stem) > 2 and (is_cut or stem in secrets)
-    return MASK + word.removeprefix(stem) if is_secret else word

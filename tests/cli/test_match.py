@@ -121,6 +121,13 @@ def test_output_that_gets_posted_masks_secrets(errorkb, scan, options, is_shown)
     assert (SECRET in out) == is_shown
 
 
+@pytest.mark.parametrize("form", ["markdown", "github"])
+def test_a_secret_that_only_another_line_labels_is_masked_too(errorkb, form):
+    log = f"DB_PW={SECRET}\n" + "ready\n" * 5000 + f"RuntimeError: the vault refused {SECRET}\n"
+    out = errorkb("match", "--format", form, stdin=log).out
+    assert "the vault refused [redacted]" in out
+
+
 def test_github_annotates_the_users_own_line_and_writes_the_summary(errorkb, tmp_path, monkeypatch):
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
     Path("serve.py").touch()

@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TextIO
 
+from errorkb.catalog.lookups import rereadable
 from errorkb.cli.base import whole_number
 from errorkb.cli.diagnosing.lookup_options import (
     add_env_option,
@@ -28,7 +29,6 @@ from errorkb.report.ci_commands import json_without_commands, without_commands
 from errorkb.report.findings import describe_reply
 from errorkb.report.github import as_annotations, with_relative_frames
 from errorkb.report.markdown import as_markdown
-from errorkb.report.masking import masked
 from errorkb.report.terminal import Terminal
 
 
@@ -99,13 +99,28 @@ class Asker:
     repo: str | None
     baseline: Sequence[str]
     lookup: LookupOptions = OFFLINE
+    # Those of the logs read so far. None where the output is not masked.
+    secrets: set[str] | None = None
 
     @classmethod
     def of(cls, options: dict[str, Any]) -> "Asker":
+        is_posted = options["format"] in ("markdown", "github")
+        is_masked = is_posted if options["mask"] is None else options["mask"]
         baseline = options["baseline"] or ()
-        return cls(options["server"], options["repo"], baseline, lookup_options(options))
+        secrets: set[str] | None = set() if is_masked else None
+        return cls(options["server"], options["repo"], baseline, lookup_options(options), secrets)
 
     def ask(self, logs: Sequence[LogInput], limit: int) -> Reply:
+        if self.secrets is None:
+            return self._news(logs, limit)
+        from errorkb.logs.redaction.whole_log import secrets_of
+
+        logs = [rereadable(log) for log in logs]
+        reply = self._news(logs, limit)
+        self.secrets.update(secrets_of(logs))
+        return reply
+
+    def _news(self, logs: Sequence[LogInput], limit: int) -> Reply:
         if not self.baseline:
             return self._reply(logs, limit, self.lookup)
         usual = self._usual
@@ -139,12 +154,20 @@ class Asker:
             return build_reply(diagnose(logs, repo=self.repo, limit=limit, lookup=shown))
 
 
-def write_reply(reply: Reply, options: dict[str, Any], stream: TextIO, terminal: Terminal) -> None:
+def write_reply(
+    reply: Reply,
+    options: dict[str, Any],
+    stream: TextIO,
+    terminal: Terminal,
+    secrets: set[str] | None,
+) -> None:
     form = options["format"]
     if form == "github":
         reply = with_relative_frames(reply)
-    if options["mask"] or (options["mask"] is None and form in ("markdown", "github")):
-        reply = masked(reply)
+    if secrets is not None:
+        from errorkb.report.masking import masked
+
+        reply = masked(reply, secrets)
     document = describe_reply(reply, full=options["full"])
     match form:
         case "json":

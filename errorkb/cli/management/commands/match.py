@@ -53,7 +53,7 @@ class Command(base.Command):
             for reply in replies:
                 failed |= bool(fail_on and any(_is_as_bad(f, fail_on) for f in reply.findings))
                 shown = reply.limited(options["limit"])
-                asking.write_reply(shown, options, self.output, terminal)
+                asking.write_reply(shown, options, self.output, terminal, asker.secrets)
         if failed:
             sys.exit(1)
 

@@ -64,4 +64,4 @@ class Command(base.Command):
         if outcome.dropped_lines:
             note = f"Only the last {KEPT_BYTES >> 20} MiB of the output were read."
             reply = reply.moved_down(outcome.dropped_lines).replace(notes=(*reply.notes, note))
-        asking.write_reply(reply, options, sys.stderr, self.terminal(sys.stderr))
+        asking.write_reply(reply, options, sys.stderr, self.terminal(sys.stderr), asker.secrets)
