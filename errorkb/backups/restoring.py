@@ -2,11 +2,13 @@ import gzip
 import json
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from django.apps.registry import Apps
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.core.management.color import no_style
@@ -15,6 +17,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
 from errorkb.backups import FORMAT
+from errorkb.backups.writing import back_up
 from errorkb.catalog.db import bulk
 from errorkb.catalog.db.locks import exclusively
 from errorkb.catalog.db.setup import ensure_ready
@@ -29,23 +32,69 @@ _DAMAGE = (ValueError, LookupError, TypeError, ValidationError, EOFError, zlib.e
 
 def restore(path: Path, *, replace: bool = False) -> int:
     """Returns the number of rows. They load into the schema that they had, which then migrates."""
+    with exclusively("setup"), exclusively("ingest"):
+        with _opened(path) as (header, _):
+            wanted = _migrations_of(header)
+        applied = set(MigrationExecutor(connection).loader.applied_migrations)
+        if applied <= wanted:
+            rows = _restore(path, replace=replace)
+        else:
+            rows = _restore_over_newer_tables(path, applied, wanted, replace=replace)
+    _bring_up_to_date()
+    return rows
+
+
+def _restore(path: Path, *, replace: bool) -> int:
+    with _opened(path) as (header, lines):
+        projects = bytes.fromhex(header["projects"])
+        schema = _migrate_to(_migrations_of(header))
+        if not replace:
+            _refuse_a_site_in_use(schema)
+        rows = _load(schema, lines)
+    if projects:
+        projects_file().write_bytes(projects)
+    return rows
+
+
+def _restore_over_newer_tables(
+    path: Path, applied: Migrations, wanted: Migrations, *, replace: bool
+) -> int:
+    """The tables go back to the backup's schema. No transaction covers that, so a copy is kept."""
+    schema = _migrate_to(applied)
+    if not replace:
+        _refuse_a_site_in_use(schema)
+    copy = Path(settings.ERRORKB_HOME, "before-restore.jsonl.gz")
+    back_up(copy)
     try:
-        with gzip.open(path) as file, exclusively("setup"), exclusively("ingest"):
+        _empty(schema)
+        newest = dict(sorted(wanted))
+        for app in dict(applied):
+            MigrationExecutor(connection).migrate([(app, newest.get(app))])
+        rows = _restore(path, replace=True)
+    except BaseException:
+        _restore(copy, replace=True)
+        _install_search_index()
+        copy.unlink()
+        raise
+    copy.unlink()
+    return rows
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[dict[str, Any], Iterator[Any]]]:
+    """The header and the other lines. Damage that shows while they are used is named too."""
+    try:
+        with gzip.open(path) as file:
             lines = map(json.loads, file)
-            header = _checked_header(next(lines, None), path)
-            projects = bytes.fromhex(header["projects"])
-            schema = _migrate_to({(app, name) for app, name in header["migrations"]})
-            if not replace:
-                _refuse_a_site_in_use(schema)
-            rows = _load(schema, lines)
+            yield _checked_header(next(lines, None), path), lines
     except gzip.BadGzipFile as error:
         raise InputError(f"{path} is damaged, or is not an errorkb backup: {error}") from error
     except _DAMAGE as error:
         raise InputError(f"{path} is damaged, so nothing was restored: {error}") from error
-    if projects:
-        projects_file().write_bytes(projects)
-    _bring_up_to_date()
-    return rows
+
+
+def _migrations_of(header: dict[str, Any]) -> Migrations:
+    return {(app, name) for app, name in header["migrations"]}
 
 
 def _checked_header(header: Any, path: Path) -> dict[str, Any]:
@@ -63,8 +112,6 @@ def _migrate_to(wanted: Migrations) -> Apps:
         raise InputError("a newer errorkb made this backup; upgrade first")
     if connection.introspection.table_names() and "catalog" not in dict(applied):
         raise InputError("the database holds another program's tables; restore into an empty one")
-    if not applied <= wanted:
-        raise InputError("an older errorkb made this backup; restore it into an empty database")
     latest = list(dict(sorted(wanted)).items())
     executor.migrate(latest)
     return executor.loader.project_state(latest).apps
@@ -81,11 +128,16 @@ def _refuse_a_site_in_use(schema: Apps) -> None:
         raise InputError("this site already holds accounts, scans or advice; --replace drops them")
 
 
-@transaction.atomic
-def _load(schema: Apps, lines: Iterator[Any]) -> int:
+def _empty(schema: Apps) -> list[type[Model]]:
     models = list(schema.get_models(include_auto_created=True))
     tables = [model._meta.db_table for model in models]
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables))
+    return models
+
+
+@transaction.atomic
+def _load(schema: Apps, lines: Iterator[Any]) -> int:
+    models = _empty(schema)
     heading: dict[str, Any] = {}
     rows = 0
     for is_row, group in groupby(lines, key=lambda line: isinstance(line, list)):
@@ -122,9 +174,13 @@ def _insert(model: type[Model], columns: list[str], rows: Iterable[list[Any]]) -
     return count
 
 
-def _bring_up_to_date() -> None:
-    # Even with nothing to migrate, this is what builds the search index.
+def _install_search_index() -> None:
+    # It is built after every migration, even when there is nothing to migrate.
     call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def _bring_up_to_date() -> None:
+    _install_search_index()
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
     ensure_ready()

@@ -9,12 +9,15 @@ import sys
 import pytest
 
 from errorkb import assets
+from errorkb.backups.restoring import restore
 from errorkb.catalog.diagnosis import diagnose
 from errorkb.catalog.exchange.importing import import_paths
 from errorkb.catalog.records import get_record
+from errorkb.catalog.search import search
 from errorkb.catalog.serializers.public import record_json
+from errorkb.errors import InputError
 from tests.backups.save_release import RELEASES
-from tests.catalog.builders import POOL_ID, POOL_LINE, schema2
+from tests.catalog.builders import POOL_ID, POOL_LINE, raising, schema2
 
 QUOTA_LINE = "ERROR tenant is over its quota: 12 of 10"
 # Bookkeeping that opening a database may change.
@@ -57,6 +60,22 @@ def test_its_database_migrates_with_every_row_and_still_answers(saved, tmp_path)
     (finding,) = json.loads(errorkb("match", "--json", log=POOL_LINE))["findings"]
     assert finding["record"]["documentation"] == "The pool cannot hold 9."
     assert (finding["record"]["release"], finding["check"]["verdict"]) == ("1.0", "confirmed")
+
+
+@saved_releases
+def test_its_backup_replaces_a_newer_site_or_if_damaged_leaves_it(
+    saved, transactional_db, scan, tmp_path
+):
+    scan(raising("the kiln is cold tonight"), repo="acme/kiln")
+    backup, path = (saved / "backup.jsonl").read_bytes(), tmp_path / "old.gz"
+    path.write_bytes(gzip.compress(backup.rpartition(b'{"end"')[0]))
+    with pytest.raises(InputError, match="cut short"):
+        restore(path, replace=True)
+    assert len(search("kiln")) == 1
+    path.write_bytes(gzip.compress(backup))
+    restore(path, replace=True)
+    assert len(search("kiln")) == 0
+    assert diagnose(POOL_LINE).answers[0].advice.meaning == "The pool cannot hold 9."
 
 
 @saved_releases
