@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from errorkb.catalog.advice.text import AdviceText, AdviceVariant
-from errorkb.catalog.lookups import Lookups, named_packages, rereadable
+from errorkb.catalog.lookups import Lookups, named_packages
 from errorkb.catalog.matching import hits, indexing
 from errorkb.catalog.mentions import Mention, mentions_by_id
 from errorkb.catalog.models import CatalogState, Project, Release
@@ -15,6 +15,7 @@ from errorkb.errors import InputError
 from errorkb.fixes import Fix
 from errorkb.history.options import OFFLINE, LookupOptions
 from errorkb.logs import LogInput
+from errorkb.logs.decoding import rereadable
 from errorkb.matcher import Diagnosis, Finding, IndexFileError, MatchType, Options
 from errorkb.matcher.results import PackageMention
 from errorkb.matcher.stream.deadline import current_deadline, time_limit

@@ -1,10 +1,7 @@
 """The part of a diagnosis that knows releases: it explains failures, and scans what a log names."""
 
-import shutil
 from collections.abc import Sequence
 from dataclasses import replace
-from tempfile import SpooledTemporaryFile
-from typing import BinaryIO, cast
 
 from django.conf import settings
 from django.db import connection
@@ -15,7 +12,6 @@ from errorkb.history.explanation import Explanation
 from errorkb.history.known import distributions_of
 from errorkb.history.options import LookupOptions
 from errorkb.history.releases.budget import LookupBudget
-from errorkb.logs import LogInput
 from errorkb.matcher import Diagnosis
 from errorkb.matcher.results import PackageMention
 from errorkb.vocabulary import Role
@@ -24,7 +20,6 @@ from errorkb.vocabulary import Role
 Explained = dict[int, Explanation]
 
 _MAX_SCANS = 3
-_SPOOLED_BYTES = 8 << 20
 
 
 class Lookups:
@@ -103,13 +98,3 @@ def _worth_scanning(
     sources = {source_of(each.ecosystem, each.name, each.version): each for each in unscanned}
     others = [source for source, each in sources.items() if is_unknown and each.ecosystem != "pypi"]
     return [*(source for source in sources if source in raising), *others]
-
-
-def rereadable(log: LogInput) -> LogInput:
-    """A log is matched again after a scan, so a pipe's contents must be kept."""
-    if getattr(log.stream, "seekable", bool)():
-        return log
-    kept = SpooledTemporaryFile(_SPOOLED_BYTES)  # noqa: SIM115
-    shutil.copyfileobj(log.stream, kept)
-    kept.seek(0)
-    return replace(log, stream=cast(BinaryIO, kept))

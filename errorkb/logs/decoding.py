@@ -3,7 +3,7 @@
 import codecs
 import io
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import BinaryIO, Self, cast
 
@@ -34,6 +34,19 @@ class LogInput:
     def of(cls, text: str | bytes, name: str = "") -> Self:
         data = text.encode(errors="replace") if isinstance(text, str) else text
         return cls(name, io.BytesIO(data))
+
+
+def rereadable(log: LogInput) -> LogInput:
+    """A pipe is copied to a temporary file, so that it can be read twice."""
+    if getattr(log.stream, "seekable", bool)():
+        return log
+    from tempfile import SpooledTemporaryFile
+
+    kept = SpooledTemporaryFile(BLOCK_BYTES)  # noqa: SIM115
+    for chunk in chunks_of(log.stream):
+        kept.write(chunk)
+    kept.seek(0)
+    return replace(log, stream=cast(BinaryIO, kept))
 
 
 def open_text(stream: BinaryIO) -> BinaryIO:

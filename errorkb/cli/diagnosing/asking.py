@@ -11,7 +11,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TextIO
 
-from errorkb.catalog.lookups import rereadable
 from errorkb.cli.base import whole_number
 from errorkb.cli.diagnosing.lookup_options import (
     add_env_option,
@@ -24,6 +23,7 @@ from errorkb.cli.startup import open_catalog
 from errorkb.errors import InputError
 from errorkb.history.options import OFFLINE, LookupOptions
 from errorkb.logs import LogInput
+from errorkb.logs.decoding import rereadable
 from errorkb.reply import Reply
 from errorkb.report.ci_commands import json_without_commands, without_commands
 from errorkb.report.findings import describe_reply
