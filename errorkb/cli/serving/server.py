@@ -52,6 +52,7 @@ class _Refusal(utilities.Error):
 
 class _Parser(HTTPRequestParser):
     path: str
+    query: str
 
     @property
     def lane(self) -> Lane:
