@@ -21,7 +21,7 @@ _PLACE_DEFAULTS = {
 def place(**fields):
     fields = _PLACE_DEFAULTS | fields
     key = f"{fields['release']}:{fields['line']}"
-    package = fields["path"].partition("/")[0]
+    package = fields.pop("package", None) or fields["path"].partition("/")[0]
     return Place(key=key, package=package, end_line=fields["line"] + 2, **fields)
 
 

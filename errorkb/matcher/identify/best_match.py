@@ -95,7 +95,7 @@ def by_frame(index_set: IndexSet, message: Message) -> list[Entry]:
         statement = message.body.strip()
     frame = message.frames[-1] if message.frames else None
     entries = (
-        list(index_set.named(keys.site_key(places.slashed(frame.path), frame.function)))
+        list(index_set.named(keys.site_key(places.frame_path(frame), frame.function)))
         if frame
         else []
     )

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from packaging.version import InvalidVersion, Version
 
+from errorkb.ecosystems import Pin, package_at
 from errorkb.library_words import WordKind, patterns
 from errorkb.logs.events import Frame
-from errorkb.logs.formats.frames import installed_package
 from errorkb.matcher.fit.message import Message
 from errorkb.matcher.identify import places
 from errorkb.matcher.index.entry import Entry, Place
@@ -64,7 +64,8 @@ class LogContext:
     def __init__(self, options: Options) -> None:
         self._options = options
         self.head = ""
-        self._paths: dict[str, None] = {}
+        # Each frame's file, and the package that it lies in.
+        self._paths: dict[str, Pin | None] = {}
         self.version = lru_cache(None)(self._find_version)
         self.mentions = lru_cache(None)(self._count_mentions)
 
@@ -72,11 +73,12 @@ class LogContext:
         self.head += text[: 4 * HEAD_CHARACTERS - len(self.head)].lower()
 
     def add_frames(self, frames: Iterable[Frame]) -> None:
-        if len(self._paths) < _MAX_PATHS:
-            self._paths.update((frame.path, None) for frame in frames)
+        for frame in frames if len(self._paths) < _MAX_PATHS else ():
+            if not self._paths.get(path := places.frame_path(frame)):
+                self._paths[path] = package_at(frame.path, frame.function, frame.artifact)
 
     def packages(self) -> tuple[PackageMention, ...]:
-        named = dict.fromkeys(filter(None, map(installed_package, self._paths)))
+        named = dict.fromkeys(pin[:2] for pin in self._paths.values() if pin)
         return tuple(PackageMention(kind, name, self.version(name)) for kind, name in named)
 
     def choose(self, entries: Sequence[Entry], message: Message) -> tuple[Entry, Place]:
@@ -111,10 +113,13 @@ class LogContext:
         )
 
     def _count_mentions(self, folder: str) -> tuple[int, int]:
-        in_frames = sum(f"/{folder}/" in places.slashed(path) for path in self._paths)
+        in_frames = sum(f"/{folder}/" in path for path in self._paths)
         return in_frames, min(_MAX_MENTIONS_COUNTED, self.head.count(folder.lower()))
 
     def _find_version(self, package: str) -> str:
+        for pin in self._paths.values():
+            if pin and pin.version and pin.name == package:
+                return pin.version
         name = package.lower()
         for pattern in patterns(WordKind.BANNERS, name):
             if banner := re.search(pattern, self.head):
@@ -135,6 +140,9 @@ def _closeness(release: str, wanted: str) -> tuple[int, ...]:
     try:
         ours, theirs = Version(release).release, Version(wanted).release
     except InvalidVersion:
+        if wanted and release == wanted:
+            # Such as Maven's 33.3.1-jre.
+            return (0, 0, 0, True)
         return (-1000,) if wanted else ()
     return (
         *(-abs(a - b) for a, b in zip((*ours, 0, 0)[:3], (*theirs, 0, 0)[:3], strict=True)),

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
 
+from errorkb.ecosystems import scanned_path
 from errorkb.logs.events import Frame
 from errorkb.matcher import weights
 from errorkb.matcher.index.entry import Place
+
+_MOST_JAVA_FOLDERS = 3
 
 
 class Agreement(IntEnum):
@@ -33,7 +36,7 @@ def agreement(place: Place, frames: Sequence[Frame], source: str = "") -> Agreem
 
 
 def frame_agreement(place: Place, frame: Frame) -> Agreement:
-    path = slashed(frame.path)
+    path = frame_path(frame)
     stem = _stem(place.path)
     if stem not in path or _stem(path) != stem:
         return Agreement.NONE
@@ -54,7 +57,7 @@ def _stem(path: str) -> str:
 
 
 def is_within_package(place: Place, frame: Frame) -> bool:
-    return f"/{top_folder(place)}/" in slashed(frame.path)
+    return f"/{top_folder(place)}/" in frame_path(frame)
 
 
 def distance(place: Place, frames: Sequence[Frame], source: str) -> int:
@@ -68,8 +71,15 @@ def distance(place: Place, frames: Sequence[Frame], source: str) -> int:
 
 
 def top_folder(place: Place) -> str:
-    parts = place.path.split("/", 2)
-    return "/".join(parts[:2]) if place.path.startswith("@") else parts[0]
+    """What every path in the package starts with: `vllm`, `@scope/name` or `org/apache/kafka`."""
+    if "/" in place.package and place.path.startswith(f"{place.package}/"):
+        return place.package
+    folders = place.path.split("/", _MOST_JAVA_FOLDERS)
+    if ":" in place.package:
+        # A Java package is about as deep as its Maven group, though often spelt differently.
+        depth = place.package.partition(":")[0].count(".") + 1
+        return "/".join(folders[:-1][: max(2, depth)]) or folders[0]
+    return "/".join(folders[:2]) if place.path.startswith("@") else folders[0]
 
 
 def bare_function(name: str) -> str:
@@ -77,5 +87,6 @@ def bare_function(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def slashed(path: str) -> str:
-    return "/" + path.replace("\\", "/").lstrip("/")
+def frame_path(frame: Frame) -> str:
+    """Starts with a slash, and ends as the path of the scanned file does."""
+    return "/" + scanned_path(frame.path, frame.function).lstrip("/")

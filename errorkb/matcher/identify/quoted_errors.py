@@ -10,6 +10,7 @@ from errorkb.matcher.fit.message import Message
 from errorkb.matcher.identify.best_match import by_code, identify
 from errorkb.matcher.identify.occurrence import Occurrence
 from errorkb.matcher.identify.scoring import ScoredMatch
+from errorkb.matcher.identify.wrapped_errors import unwrapped
 from errorkb.matcher.index.index_set import IndexSet
 from errorkb.matcher.results import MatchType
 from errorkb.vocabulary import Severity
@@ -39,6 +40,8 @@ def known_error(
     found = _outermost(message, line, matches) if matches else None
     if depth < _MAX_DEPTH and (found or thorough):
         found = _with_inner(index_set, found, message, line, depth + 1)
+    if depth == 0 and (found or thorough):
+        found = unwrapped(index_set, message, line, found)
     if found is None and thorough and (entries := by_code(index_set, message)):
         return Occurrence(message, line, MatchType.EXACT_CODE, None, entries, end=message.end)
     return found

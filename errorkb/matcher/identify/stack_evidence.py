@@ -42,7 +42,7 @@ def _other_class_points(wording: Wording, error_class: str) -> int:
     """Points for a class that is not the one that the record names."""
     if not error_class:
         return 0
-    folders = (places.top_folder(entry.places[0]) for entry in wording.entries)
+    folders = (places.top_folder(entry.places[0]).replace("/", ".") for entry in wording.entries)
     if not wording.is_platform and error_class.lower().startswith(tuple(folders)):
         return weights.OTHER_CLASS_OF_PACKAGE
     if "." in error_class and not (wording.is_platform or wording.is_written):
