@@ -1,10 +1,10 @@
 """errorkb.jsonl: the catalog with all that schema 2 cannot hold. docs/records.md has the format."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from errorkb.catalog.db import bulk
-from errorkb.catalog.models import Advice, Alias, Mute, Project, Release
+from errorkb.catalog.models import Advice, Alias, Deployment, Mute, Project, Release
 from errorkb.identity import timestamp
 from errorkb.vocabulary import Origin
 
@@ -35,14 +35,19 @@ _RECORD_FIELDS = (
 Line = dict[str, Any]
 
 
-def archive_lines() -> Iterator[Line]:
+def archive_lines(repos: Collection[str] | None = None) -> Iterator[Line]:
     """Bundled records and advice are left out: every installation has its own."""
     yield {"type": "errorkb", "format": FORMAT}
-    for project in Project.objects.all():
+    is_whole = repos is None
+    for project in Project.objects.all() if is_whole else Project.objects.filter(repo__in=repos):
         yield {"type": "project", "repo": project.repo, **_picked(project, PROJECT_FIELDS)}
         for release in project.releases.filter(published=True).exclude(kind=Release.Kind.BUNDLED):
+            # Someone who takes a few projects runs their own releases of them.
+            release.deployed &= is_whole
             yield from _release_lines(release)
         yield from _knowledge_lines(project)
+    for deployment in Deployment.objects.all() if is_whole else ():
+        yield {"type": "deployment", **_picked(deployment, ("name", "pins"))}
     yield {"type": "end"}
 
 

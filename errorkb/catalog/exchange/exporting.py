@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,27 +31,38 @@ class ExportSummary:
         return f"{counted(self.records, 'record')} of {counted(self.repos, 'project')}"
 
 
-def export(folder: Path) -> ExportSummary:
+def export(folder: Path, repos: Collection[str] | None = None) -> ExportSummary:
+    """Of the whole catalog, or of some projects alone, which leaves out all deployments too."""
     try:
+        if repos is not None:
+            _check_holds_no_others(folder, repos)
         # No scan or import may publish halfway through.
         with exclusively("ingest"):
             with _replacing(folder / ARCHIVE_NAME) as archive:
-                archive.writelines(_compact(line) + "\n" for line in archive_lines())
+                archive.writelines(_compact(line) + "\n" for line in archive_lines(repos))
             for project in Project.objects.visible():
-                write_repo(folder, project.repo)
-            return write_listings(folder)
+                if repos is None or project.repo in repos:
+                    write_repo(folder, project.repo)
+            return write_listings(folder, repos)
     except OSError as error:
         raise InputError(f"cannot write to {folder}: {error.strerror}") from error
 
 
-def write_listings(folder: Path) -> ExportSummary:
+def _check_holds_no_others(folder: Path, repos: Collection[str]) -> None:
+    """A file left by a wider export would be passed on with the rest."""
+    for path in sorted(folder.glob("repos/*/*.json")):
+        if (repo := f"{path.parent.name}/{path.stem}") not in repos:
+            raise InputError(f"{folder} holds an earlier export of {repo}; choose an empty folder")
+
+
+def write_listings(folder: Path, chosen: Collection[str] | None = None) -> ExportSummary:
     """The dataset but for each project's records. The manifest is written last."""
     version = CatalogState.current().dataset_version
     header = {"schemaVersion": schema2.VERSION, "datasetVersion": version}
     counts: Counter[str] = Counter()
 
     def tallied() -> Iterator[dict[str, Any]]:
-        for row in index_rows():
+        for row in index_rows(chosen):
             counts[row["repo"]] += 1
             yield row
 
@@ -59,7 +70,11 @@ def write_listings(folder: Path) -> ExportSummary:
         index.write(_compact(header).removesuffix("}") + ',"errors":')
         _write_array(index, map(_compact, tallied()))
         index.write("}")
-    repos = [repo | {"errorCount": counts[repo["repo"]]} for repo in repos_json()]
+    repos = [
+        repo | {"errorCount": counts[repo["repo"]]}
+        for repo in repos_json()
+        if chosen is None or repo["repo"] in chosen
+    ]
     write_array_of_lines(folder / "repos.json", map(_compact, repos))
     manifest = {
         **header,

@@ -1,7 +1,7 @@
 """The rows of the dataset's index.json, without the cost of explaining every record."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from errorkb.catalog.db import bulk
@@ -29,7 +29,7 @@ _COLUMNS = (
 )
 
 
-def index_rows() -> Iterator[dict[str, Any]]:
+def index_rows(repos: Collection[str] | None = None) -> Iterator[dict[str, Any]]:
     """Without bare asserts: a client of the dataset has no frames to find them by."""
     advice = Advice.objects.visible().values_list(
         "origin", "project_id", "template_key", "content__tags"
@@ -37,6 +37,8 @@ def index_rows() -> Iterator[dict[str, Any]]:
     trusted_last = sorted(advice, key=lambda row: -Origin(row[0]).rank)
     tagged = {(project, key): (origin, tags) for origin, project, key, tags in trusted_last}
     records = ErrorRecord.objects.browsable().order_by("project_id", "slug").values(*_COLUMNS)
+    if repos is not None:
+        records = records.filter(project__repo__in=repos)
     for record in bulk.streamed(records):
         origin, tags = tagged.get((record["project_id"], record["template_key"]), (None, None))
         if imported := record["imported_site__imported_json"]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db import models
 
-from errorkb.catalog import editing
+from errorkb.catalog import deployments, editing
 from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.db import bulk
 from errorkb.catalog.exchange import archive_writer
@@ -17,7 +17,7 @@ from errorkb.catalog.exchange.readers import shared_fields
 from errorkb.catalog.exchange.readers.fields import Fields
 from errorkb.catalog.exchange.readers.schema2 import read_record
 from errorkb.catalog.ingest.drafts import RecordDraft, SiteDraft
-from errorkb.catalog.models import Advice, Alias, Mute, Project, Release, Site
+from errorkb.catalog.models import Advice, Alias, Deployment, Mute, Project, Release, Site
 from errorkb.checks import validate_check
 from errorkb.errors import InputError
 from errorkb.patterns import Hole, Part, Template
@@ -51,10 +51,12 @@ class ArchiveReader:
             "mute": self._read_mute,
             "alias": self._read_alias,
         }
-        kind = given.choice("type", ["project", *readers, "end"])
+        kind = given.choice("type", ["project", *readers, "deployment", "end"])
         self._ended = kind == "end"
         if kind == "project":
             self._read_project(given)
+        elif kind == "deployment":
+            self._read_deployment(given)
         elif kind in readers:
             readers[kind](given, self._project or given.fail("type", "needs a project above it"))
 
@@ -121,6 +123,16 @@ class ArchiveReader:
                 stage.on_publish(
                     partial(editing.save_advice, project, template, text, author="import")
                 )
+
+    def _read_deployment(self, given: Fields) -> None:
+        try:
+            name = deployments.checked_name(given.text("name"))
+        except InputError as error:
+            given.fail("name", str(error))
+        listed = Fields(given.data.get("pins"), f"{given.place}, pins")
+        pins = {storable(each): listed.text(each, default="", limit=255) for each in listed.data}
+        if not Deployment.objects.filter(name=name, pins=pins).exists():
+            self._intake.stage.on_publish(partial(deployments.pin_all, name, pins))
 
     def _read_mute(self, given: Fields, project: Project) -> None:
         key = shared_fields.read_id(given, "template_key")

@@ -55,6 +55,10 @@ def read_paths(paths: Iterable[Path]) -> Generator[Item, None, None]:
             raise InputError(f"{path} holds no records")
 
 
+def listed_repos(dataset: Path) -> list[str]:
+    return [_project_facts(given).repo for given in _objects(_plain_or_packed(dataset, "repos"))]
+
+
 class _Reader:
     def __init__(self) -> None:
         self._seen: dict[str, int] = {}

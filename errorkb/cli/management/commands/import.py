@@ -15,15 +15,19 @@ from errorkb.report.cards import visible
 
 
 class Command(CatalogCommand):
-    help = "Add schema 2 records from files or a dataset folder.\nAll of them are added, or none."
-    examples = ("errorkb import record.json more.jsonl.gz", "errorkb import ./dataset")
+    help = "Add schema 2 records from files, a dataset or a URL.\nAll of them are added, or none."
+    examples = (
+        "errorkb import record.json more.jsonl.gz",
+        "errorkb import ./dataset",
+        "errorkb import https://files.example/catalogs/vllm/",
+    )
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
             "files",
             nargs="+",
             metavar="FILE",
-            help="JSON, JSON Lines, a dataset folder, or - for standard input",
+            help="JSON, JSON Lines, a dataset folder, a URL, or - for standard input",
         )
 
     def handle(self, *args: Any, files: list[str], **options: Any) -> None:
@@ -41,13 +45,19 @@ class Command(CatalogCommand):
 
 def _imported(files: list[str], progress: ProgressLine) -> ImportSummary:
     with TemporaryDirectory() as scratch:
-        spool = Path(scratch, "standard-input")
+        # What the user called each copy, for messages.
+        copies: dict[str, str] = {}
 
         def as_given(text: str) -> str:
-            return text.replace(str(spool), "standard input")
+            for copy, name in copies.items():
+                text = text.replace(copy, name)
+            return text
 
-        paths = [_spooled(spool) if name == "-" else Path(name) for name in files]
         try:
+            paths = [
+                _local(name, Path(scratch, f"{n}-copy"), copies, progress)
+                for n, name in enumerate(files)
+            ]
             summary = import_paths(paths, lambda count: progress("records read:", count))
         except InputError as error:
             raise InputError(as_given(str(error))) from error
@@ -55,7 +65,15 @@ def _imported(files: list[str], progress: ProgressLine) -> ImportSummary:
         return summary
 
 
-def _spooled(path: Path) -> Path:
-    with path.open("ab") as file:
-        shutil.copyfileobj(sys.stdin.buffer, file)
-    return path
+def _local(name: str, copy: Path, copies: dict[str, str], progress: ProgressLine) -> Path:
+    if name == "-":
+        copies[str(copy)] = "standard input"
+        with copy.open("wb") as file:
+            shutil.copyfileobj(sys.stdin.buffer, file)
+    elif name.lower().startswith(("https://", "http://")):
+        from errorkb.catalog.exchange.downloading import download, shown_address
+
+        copies[str(copy)] = shown_address(name).rstrip("/")
+        progress(f"downloading {shown_address(name)}")
+        download(name, copy)
+    return copy if str(copy) in copies else Path(name)
