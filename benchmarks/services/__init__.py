@@ -1,0 +1,1 @@
+"""Four small services on real libraries, and how well their failures are answered."""
