@@ -6,12 +6,13 @@ from dataclasses import replace
 from django.conf import settings
 from django.db import connection
 
-from errorkb.ecosystems import source_of
+from errorkb.ecosystems import package_at, source_of
 from errorkb.errors import InputError
 from errorkb.history.explanation import Explanation
 from errorkb.history.known import distributions_of
 from errorkb.history.options import LookupOptions
 from errorkb.history.releases.budget import LookupBudget
+from errorkb.linkage.members import missing_member
 from errorkb.matcher import Diagnosis
 from errorkb.matcher.results import PackageMention
 from errorkb.vocabulary import Role
@@ -94,7 +95,13 @@ def _worth_scanning(
     log may have.
     """
     raising = {each.source_to_scan for each in explained.values()}
-    is_unknown = any(each.role == Role.CAUSE and not each.record_id for each in found.findings)
+    causes = (each for each in found.findings if each.role == Role.CAUSE and not each.record_id)
+    # No library writes the JVM's own message about a missing class or method.
+    unknown = [each for each in causes if not missing_member(each.error_class, each.text)]
+    frames = (frame for each in unknown for frame in reversed(each.frames))
+    pins = (package_at(frame.path, frame.function, frame.artifact) for frame in frames)
+    innermost_first = [*(pin.name for pin in pins if pin), *(each.name for each in unscanned)]
+    unscanned = sorted(unscanned, key=lambda each: innermost_first.index(each.name))
     sources = {source_of(each.ecosystem, each.name, each.version): each for each in unscanned}
-    others = [source for source, each in sources.items() if is_unknown and each.ecosystem != "pypi"]
+    others = [source for source, each in sources.items() if unknown and each.ecosystem != "pypi"]
     return [*(source for source in sources if source in raising), *others]

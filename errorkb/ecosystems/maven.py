@@ -44,13 +44,14 @@ class Maven(Ecosystem):
     manifests = ("pom.xml", "build.gradle", "build.gradle.kts")
 
     def locate(self, path: str, function: str, artifact: str) -> PackageFrame | None:
-        jar = self.frame_pattern.match(artifact)
-        # A snapshot is nearly always the user's own code.
-        if not jar or "SNAPSHOT" in artifact:
+        if not path.endswith(_SOURCE_SUFFIXES):
             return None
-        group = group_of(jar["name"], java_package(function))
-        pin = Pin(self.name, f"{group}:{jar['name']}", jar["version"])
-        return PackageFrame(0, pin) if group else None
+        jar, package = self.frame_pattern.match(artifact), java_package(function)
+        # A snapshot is nearly always the user's own code.
+        if jar and "SNAPSHOT" not in artifact and (group := group_of(jar["name"], package)):
+            return PackageFrame(0, Pin(self.name, f"{group}:{jar['name']}", jar["version"]))
+        name = known_artifact(package)
+        return PackageFrame(0, Pin(self.name, name)) if name else None
 
     def scanned_path(self, path: str, function: str) -> str | None:
         """A JVM frame gives only its file's name, and the folders follow from the class."""
@@ -119,6 +120,12 @@ def group_of(artifact: str, package: str) -> str:
         if len(part) > 2 and (word.startswith(part) or part.startswith(word)):
             return ".".join(parts[: position + bool(dash or position == 1)])
     return ""
+
+
+def known_artifact(package: str) -> str:
+    """GROUP:ARTIFACT for the Java package of a well-known library; else empty."""
+    rows = (row for row in _known_groups() if f"{package}.".startswith(f"{row[1]}."))
+    return next((f"{group}:{name}" for name, _, group in rows if "*" not in name), "")
 
 
 @cache
