@@ -8,13 +8,19 @@ __all__ = ["InputError", "diagnose"]
 
 
 def diagnose(
-    text: str | bytes, *, repo: str | None = None, limit: int = 20, online: bool | None = None
+    text: str | bytes,
+    *,
+    repo: str | None = None,
+    limit: int = 20,
+    online: bool | None = None,
+    deployment: str | None = None,
 ) -> dict[str, Any]:
     """Diagnose a log with the local catalog, and give the reply of /api/match.
 
-    `repo` confines matching to one project, and a `limit` of 0 is no limit. With `online`, which
-    defaults to $ERRORKB_ONLINE, it looks through releases on your package index. It is safe to call
-    from any thread, and from a Django project. Raises InputError for bad input or settings.
+    `repo` confines matching to one project, and a `limit` of 0 is no limit. `deployment` names the
+    service that wrote the log. With `online`, which defaults to $ERRORKB_ONLINE, it looks through
+    releases on your package index. It is safe to call from any thread, and from a Django project.
+    Raises InputError for bad input or settings.
     """
     from errorkb import embedded
 
@@ -23,4 +29,4 @@ def diagnose(
     if not isinstance(limit, int) or limit < 0:
         raise InputError(f"limit must be a whole number, 0 or more, not {limit!r}")
     log = text.encode(errors="replace") if isinstance(text, str) else text
-    return embedded.ask(log, repo, limit, online)
+    return embedded.ask(log, repo, limit, online, deployment)

@@ -68,8 +68,14 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_helper.forget)
 
 
-def ask(log: bytes, repo: str | None, limit: int, online: bool | None = None) -> dict[str, Any]:
-    header = json.dumps([repo, limit, online, len(log)]).encode()
+def ask(
+    log: bytes,
+    repo: str | None,
+    limit: int,
+    online: bool | None = None,
+    deployment: str | None = None,
+) -> dict[str, Any]:
+    header = json.dumps([repo, limit, online, deployment, len(log)]).encode()
     reply: dict[str, Any] = json.loads(_helper.ask(header + b"\n" + log))
     if "error" in reply:
         raise InputError(reply["error"])

@@ -11,6 +11,9 @@ from errorkb.vocabulary import Severity
 class MatchOptions(serializers.Serializer[Any]):
     repo = serializers.CharField(default="", allow_blank=True, allow_null=True, max_length=255)
     limit = serializers.IntegerField(default=DEFAULT_LIMIT, min_value=0, help_text="0 is no limit.")
+    deployment = serializers.CharField(
+        default="", allow_blank=True, allow_null=True, help_text="The service that wrote the log."
+    )
 
 
 class MatchBody(MatchOptions):

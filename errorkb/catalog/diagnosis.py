@@ -1,16 +1,19 @@
 """`diagnose()`: what every front calls with a log."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
+from errorkb.catalog import deployments
 from errorkb.catalog.advice.text import AdviceText, AdviceVariant
 from errorkb.catalog.lookups import Lookups, named_packages
 from errorkb.catalog.matching import hits, indexing
 from errorkb.catalog.mentions import Mention, mentions_by_id
+from errorkb.catalog.missing_members import linkage_fixes
 from errorkb.catalog.models import CatalogState, Project, Release
 from errorkb.catalog.records import RecordView, at_site, views_by_id
 from errorkb.checks import Verdict
+from errorkb.ecosystems import canonical
 from errorkb.errors import InputError
 from errorkb.fixes import Fix
 from errorkb.history.options import OFFLINE, LookupOptions
@@ -20,7 +23,6 @@ from errorkb.matcher import Diagnosis, Finding, IndexFileError, MatchType, Optio
 from errorkb.matcher.results import PackageMention
 from errorkb.matcher.stream.deadline import current_deadline, time_limit
 from errorkb.reply import ReleaseHistory
-from errorkb.scanner.sources.names import canonical
 from errorkb.text import shorten
 
 DEFAULT_LIMIT = 20
@@ -85,11 +87,16 @@ def diagnose(
     max_bytes: int | None = None,
     count_hits: bool = True,
     lookup: LookupOptions = OFFLINE,
+    deployment: str | None = None,
 ) -> Report:
     """Several logs make one diagnosis. A `limit` of 0 is no limit."""
     inputs = [LogInput.of(logs)] if isinstance(logs, str | bytes) else list(logs)
     inputs = [rereadable(log) for log in inputs] if lookup.online else inputs
-    match = partial(match_logs, inputs, repo=_known_repo(repo), limit=limit, max_bytes=max_bytes)
+    pins = None if deployments.is_default(deployment) else deployments.pins_of(deployment)
+    lookup = replace(lookup, pinned=pins or {})
+    match = partial(
+        match_logs, inputs, repo=_known_repo(repo), limit=limit, max_bytes=max_bytes, pins=pins
+    )
     found, lookups = match(state := CatalogState.current()), Lookups(lookup)
     explained = lookups.explain(found)
     if lookups.scan(found, explained, _unscanned(named_packages(found, explained))):
@@ -106,6 +113,8 @@ def diagnose(
     answers = [_answer(finding, views, others) for finding in found.findings]
     for at, each in explained.items():
         answers[at] = replace(answers[at], fixes=each.fixes, history=each.history)
+    for at, fix in linkage_fixes(found, deployment, lookups).items():
+        answers[at] = replace(answers[at], fixes=(fix,))
     if count_hits:
         hits.note(a.view.id for a in answers if a.view and a.finding.match_type != MatchType.FUZZY)
     unscanned = _unscanned(named_packages(found, explained))
@@ -120,12 +129,14 @@ def match_logs(
     repo: str | None,
     limit: int,
     max_bytes: int | None = None,
+    pins: Mapping[str, str] | None = None,
 ) -> Diagnosis:
     """The matcher's findings alone. Damage to the index file shows only when a page is read."""
 
     def match() -> Diagnosis:
         current = indexing.current(state)
-        return current.matcher.diagnose(logs, Options(repo, limit, current.deployed, max_bytes))
+        deployed = current.deployed if pins is None else pins
+        return current.matcher.diagnose(logs, Options(repo, limit, deployed, max_bytes))
 
     try:
         return match()

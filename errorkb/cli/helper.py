@@ -17,11 +17,11 @@ def serve() -> None:
     # The calling program handles Ctrl-C. This process ends when the caller closes the pipe.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     for header in sys.stdin.buffer:
-        repo, limit, online, size = json.loads(header)
+        repo, limit, online, deployment, size = json.loads(header)
         log = LogInput.of(sys.stdin.buffer.read(size))
         try:
             lookup = LookupOptions(online=is_online(online))
-            reply = Asker(None, repo, (), lookup).ask([log], limit).as_json()
+            reply = Asker(None, repo, (), lookup, deployment=deployment).ask([log], limit).as_json()
         except FORESEEN as error:
             reply = {"error": explain(error)}
         print(json.dumps(reply), flush=True)

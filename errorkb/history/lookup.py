@@ -54,7 +54,7 @@ class HistoryLookup:
 
     @cached_property
     def _versions(self) -> Mapping[str, str]:
-        return {**versions_in_log(self.log_head), **self.options.versions}
+        return {**self.options.pinned, **versions_in_log(self.log_head), **self.options.versions}
 
     def _explain(self, cause: Finding, findings: Sequence[Finding]) -> Explanation | None:
         if failure := node_failure(cause.text, [frame.path for frame in cause.frames]):

@@ -12,6 +12,8 @@ class LookupOptions:
     may_scan: bool = True
     # Installed versions by distribution. They outrank any that the log lists.
     versions: Mapping[str, str] = field(default_factory=dict)
+    # The pins of the deployment that the user named. Any version in the log outranks them.
+    pinned: Mapping[str, str] = field(default_factory=dict)
     # The distributions that the user's own project depends on.
     declared: Iterable[str] = ()
     # Why a lookup that was asked for is not allowed, as a note for the reply.

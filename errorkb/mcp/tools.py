@@ -39,6 +39,7 @@ class Tools:
         log: Annotated[str, Field(description="The output as it is, with tracebacks and noise")],
         repo: Repo = None,
         limit: Annotated[int, Field(ge=0, description="Most findings; 0 is no limit")] = 5,
+        deployment: Annotated[str | None, Field(description="The service that wrote it")] = None,
     ) -> Json:
         """Find the root cause in a log, traceback or error message. Start here.
 
@@ -52,7 +53,14 @@ class Tools:
         """
         limit_bytes = settings.ERRORKB_MAX_LOG_BYTES
         reply = build_reply(
-            diagnose(log, repo=repo, limit=limit, max_bytes=limit_bytes, lookup=self._lookup)
+            diagnose(
+                log,
+                repo=repo,
+                limit=limit,
+                max_bytes=limit_bytes,
+                lookup=self._lookup,
+                deployment=deployment,
+            )
         )
         reply = reply.replace(findings=tuple(map(_with_short_source, reply.findings)))
         self._told(reply.dataset_version)

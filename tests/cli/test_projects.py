@@ -101,3 +101,21 @@ def test_bad_use_is_explained(errorkb, words, message):
     Path("empty").mkdir()
     result = errorkb("scan", *words)
     assert (result.status, message in result.err) == (2, True)
+
+
+def test_a_diagnosis_shows_the_release_of_the_deployment_that_it_names(errorkb, client):
+    errorkb("scan", "--project", service("shop", vault="1.0.0"))
+    errorkb("scan", "--project", service("billing", vault="2.0.0"))
+
+    def line(reply):
+        return reply["findings"][0]["record"]["lineNumber"]
+
+    for words, expected in (
+        ((), 2),
+        (("--deployment", "billing"), 3),
+        (("--deployment", "shop"), 2),
+    ):
+        assert line(json.loads(errorkb("match", "--json", *words, stdin=LOG).out)) == expected
+    posted = client.post("/api/match", {"log": LOG, "deployment": "billing"}, "application/json")
+    assert line(posted.json()) == 3
+    assert client.post("/api/match?deployment=absent", LOG, "text/plain").status_code == 400

@@ -39,7 +39,9 @@ def archive_lines(repos: Collection[str] | None = None) -> Iterator[Line]:
     """Bundled records and advice are left out: every installation has its own."""
     yield {"type": "errorkb", "format": FORMAT}
     is_whole = repos is None
-    for project in Project.objects.all() if is_whole else Project.objects.filter(repo__in=repos):
+    for project in (
+        Project.objects.all() if repos is None else Project.objects.filter(repo__in=repos)
+    ):
         yield {"type": "project", "repo": project.repo, **_picked(project, PROJECT_FIELDS)}
         for release in project.releases.filter(published=True).exclude(kind=Release.Kind.BUNDLED):
             # Someone who takes a few projects runs their own releases of them.

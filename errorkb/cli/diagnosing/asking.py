@@ -47,6 +47,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "--full", action="store_true", help="every finding in full, not only causes"
     )
     parser.add_argument("--repo", metavar="OWNER/NAME", help="match this project's records only")
+    parser.add_argument("--deployment", metavar="NAME", help="the service that wrote the log")
     parser.add_argument(
         "--limit", type=whole_number, default=20, metavar="N", help="0 is no limit (default: 20)"
     )
@@ -101,6 +102,7 @@ class Asker:
     lookup: LookupOptions = OFFLINE
     # Those of the logs read so far. None where the output is not masked.
     secrets: set[str] | None = None
+    deployment: str | None = None
 
     @classmethod
     def of(cls, options: dict[str, Any]) -> "Asker":
@@ -108,7 +110,8 @@ class Asker:
         is_masked = is_posted if options["mask"] is None else options["mask"]
         baseline = options["baseline"] or ()
         secrets: set[str] | None = set() if is_masked else None
-        return cls(options["server"], options["repo"], baseline, lookup_options(options), secrets)
+        lookup, deployment = lookup_options(options), options["deployment"]
+        return cls(options["server"], options["repo"], baseline, lookup, secrets, deployment)
 
     def ask(self, logs: Sequence[LogInput], limit: int) -> Reply:
         if self.secrets is None:
@@ -145,13 +148,17 @@ class Asker:
         if self.server:
             from errorkb.cli.diagnosing import remote
 
-            return remote.ask(self.server, logs, self.repo, limit, lookup)
+            return remote.ask(self.server, logs, self.repo, limit, lookup, self.deployment)
         open_catalog()
         from errorkb.catalog.diagnosis import diagnose
         from errorkb.catalog.serializers.reply import build_reply
 
         with with_progress(lookup) as shown:
-            return build_reply(diagnose(logs, repo=self.repo, limit=limit, lookup=shown))
+            return build_reply(
+                diagnose(
+                    logs, repo=self.repo, limit=limit, lookup=shown, deployment=self.deployment
+                )
+            )
 
 
 def write_reply(

@@ -25,6 +25,7 @@ def ask(
     repo: str | None,
     limit: int,
     lookup: LookupOptions = OFFLINE,
+    deployment: str | None = None,
 ) -> Reply:
     shown = without_credentials(server)
     if not server.startswith(("https://", "http://")):
@@ -35,7 +36,12 @@ def ask(
         try:
             response = requests.post(
                 f"{server.rstrip('/')}/api/match",
-                params={"limit": str(limit), "repo": repo, **_lookup_fields(lookup)},
+                params={
+                    "limit": str(limit),
+                    "repo": repo,
+                    "deployment": deployment,
+                    **_lookup_fields(lookup),
+                },
                 data=body,
                 headers={"Content-Type": f"multipart/form-data; boundary={boundary}", **_token()},
                 timeout=_TIMEOUT,

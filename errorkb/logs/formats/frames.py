@@ -49,12 +49,6 @@ def is_source_code(body: str) -> bool:
     return _SOURCE_CODE.fits(body)
 
 
-def installed_package(path: str) -> tuple[str, str] | None:
-    """The ecosystem and import name of the package that a path lies in."""
-    found = _INSTALLED.match(path.replace("\\", "/"))
-    return ("pypi" if found["pypi"] else "npm", found["name"]) if found else None
-
-
 def is_third_party(frame: Frame) -> bool:
     path = frame.path.replace("\\", "/")
     is_in_library = _INSTALLED.match(path) or _LIBRARY_PATHS.search(path)
