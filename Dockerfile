@@ -2,8 +2,9 @@
 FROM python:3.11-slim
 
 # `scan` fetches git: and npm: sources with these programs.
+# Add maven, golang or cargo to fetch from their registries too.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends git npm \
+    && apt-get install -y --no-install-recommends git npm openssh-client \
     && rm -rf /var/lib/apt/lists/*
 
 WORKDIR /src

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from errorkb.ecosystems.fetching.limits import MAX_FILE_BYTES, file_too_large
 from errorkb.errors import InputError
 from errorkb.patterns import Hole, Template
 from errorkb.scanner import languages, python
@@ -11,8 +12,6 @@ from errorkb.scanner.languages.uses.facts import MessageDefinition, MessageUse
 from errorkb.scanner.site import ErrorSite, FileScan, SourceFile
 from errorkb.text import storable
 
-# A syntax tree takes about a hundred times its source's size.
-MAX_FILE_BYTES = 4 * 1024 * 1024
 CONTEXT_LINES = 18
 MAX_LINE_LENGTH = 300
 
@@ -58,7 +57,7 @@ def _read(file: SourceFile) -> str:
     with file.location.open("rb") as stream:
         data = stream.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"larger than {MAX_FILE_BYTES >> 20} MiB")
+        raise InputError(file_too_large())
     text = decode_source(data, file.path)
     if text.count("\0", 0, 1024) > 1:
         raise InputError("not a text file")

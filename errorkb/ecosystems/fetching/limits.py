@@ -7,7 +7,7 @@ MIB = 1 << 20
 MAX_DOWNLOAD_BYTES = 2048 * MIB
 MAX_UNPACKED_BYTES = 4096 * MIB
 MAX_FILES = 200_000
-# Larger files are generated, and are reported as skipped.
+# A syntax tree takes about a hundred times its source's size, and larger files are generated.
 MAX_FILE_BYTES = 4 * MIB
 MAX_LOCKFILE_BYTES = 64 * MIB
 # Source text packs about 5 to 1. Archives that unpack to little may pass the ratio.

@@ -92,3 +92,29 @@ def test_an_editable_install_is_read_from_its_checkout_without_links(environment
 def test_a_wrong_interpreter_is_named(python, message):
     with pytest.raises(SourceError, match=message):
         next(read_environment(python, projects=BUNDLED))
+
+
+def test_a_conda_package_keeps_its_link_though_it_was_built_in_a_folder(environment):
+    built = {"direct_url.json": json.dumps({"url": "file:///build/work", "dir_info": {}})}
+    install(environment, files("vllm/a.py"), "vllm", "0.28.0", INSTALLER="pip", **built)
+    assert first_package(environment).ref == ""
+    install(environment, files("vllm/a.py"), "vllm", "0.28.0", INSTALLER="conda\n", **built)
+    assert first_package(environment).ref == "v0.28.0"
+
+
+@pytest.mark.parametrize(
+    "info", ["Gadget-1.2.egg-info", "Gadget.egg-info/PKG-INFO", "gadget-1.2.dist-info/METADATA"]
+)
+def test_a_system_package_without_a_file_list_is_found_by_its_name(environment, info):
+    site = next(environment.glob("lib/python*/site-packages"))
+    write_tree(site, {info: core_metadata(), **files("Gadget/a.py", "other/b.py")})
+    assert paths(first_package(environment)) == ["Gadget/a.py"]
+
+
+def test_an_egg_link_leads_to_its_checkout(environment, tmp_path):
+    contents = {"setup.py": "", "src/gadget.egg-info/PKG-INFO": core_metadata()}
+    checkout = write_tree(tmp_path / "checkout", contents | files("src/gadget/a.py"))
+    site = next(environment.glob("lib/python*/site-packages"))
+    (site / "gadget.egg-link").write_text(f"{checkout / 'src'}\n../")
+    package = first_package(environment)
+    assert (package.name, package.version, paths(package)) == ("gadget", "1.2", ["gadget/a.py"])

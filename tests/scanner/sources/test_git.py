@@ -90,3 +90,14 @@ def test_an_unreachable_host_is_worth_a_retry(read, registry):
     with pytest.raises(FetchError) as failure:
         read(f"git:{registry.url.replace('//', '//me:hunter2@')}/acme/shop")
     assert "hunter2" not in str(failure.value)
+
+
+def test_no_program_is_asked_for_a_password(read, registry, tmp_path, monkeypatch):
+    write_tree(tmp_path, {"ask": f"#!/bin/sh\ntouch {tmp_path}/asked\necho x"})
+    (tmp_path / "ask").chmod(0o755)
+    for variable in ("GIT_ASKPASS", "SSH_ASKPASS"):
+        monkeypatch.setenv(variable, str(tmp_path / "ask"))
+    registry.pages["/acme/shop/info/refs?service=git-upload-pack"] = 401
+    with pytest.raises(SourceError, match="could not read Username"):
+        read(f"git:{registry.url}/acme/shop")
+    assert not (tmp_path / "asked").exists()

@@ -4,6 +4,7 @@ import ast
 import warnings
 from typing import NamedTuple
 
+from errorkb.scanner.python.syntax.data_tables import without_data_tables
 from errorkb.scanner.python.syntax.salvage import readable
 
 CYTHON = (".pyx", ".pxi")
@@ -26,6 +27,7 @@ def parse_fragment(source: str) -> ast.Module | None:
 
 def parse(path: str, text: str) -> Parsed:
     """Raises SyntaxError if nothing can be made of the text."""
+    text = without_data_tables(text)
     if path.endswith(CYTHON):
         return Parsed(_parse(readable(text, _is_valid)), is_whole=False)
     try:
