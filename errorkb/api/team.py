@@ -10,6 +10,7 @@ from errorkb.api import shapes, writes
 from errorkb.api.records import record_or_404, record_reply
 from errorkb.api.requests import validated
 from errorkb.api.tokens import IsEditor
+from errorkb.catalog import deployments
 from errorkb.catalog.editing import set_muted
 from errorkb.catalog.models import Release, ScanJob
 from errorkb.catalog.releases import pin_release
@@ -50,17 +51,20 @@ class MuteView(EditorsView):
 
 
 class DeployedView(EditorsView):
-    @extend_schema("pinRelease", request=writes.Deployment, responses={204: None})
+    @extend_schema("pinRelease", request=writes.DeployedRelease, responses={204: None})
     def put(self, request: Request) -> Response:
         """Pin the release of a package that you run."""
-        given = validated(writes.Deployment, request.data)
+        given = validated(writes.DeployedRelease, request.data)
         held = Release.objects.scanned().filter(package__iexact=given["package"])
         is_pinning = given["version"] is not None
         named = held.filter(version=given["version"]) if is_pinning else held
         if not named:
             raise NotFound("that release has not been scanned")
-        for release in named if is_pinning else named.filter(deployed=True):
-            pin_release(release, deployed=is_pinning)
+        for release in named:
+            if not deployments.is_default(given["deployment"]):
+                deployments.set_pin(given["deployment"], release.package, given["version"])
+            elif is_pinning or release.deployed:
+                pin_release(release, deployed=is_pinning)
         return Response(status=204)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
 from errorkb.catalog.advice.text import RETRIES, STRATEGIES, AdviceText
@@ -80,9 +81,11 @@ class RecordEdit(NewRecord):
     basedOn = _based_on()
 
 
-class Deployment(Strict):
+@extend_schema_serializer(component_name="Deployment")
+class DeployedRelease(Strict):
     package = serializers.CharField(max_length=255)
     version = serializers.CharField(max_length=255, allow_null=True, help_text="null unpins.")
+    deployment = serializers.CharField(default="", help_text="Made if it is new.")
 
 
 class NewScan(Strict):

@@ -95,10 +95,12 @@ def share_with_default(name: str, pins: Pins) -> None:
 
 
 @transaction.atomic
-def unpin(name: str, package: str) -> None:
-    """Of a named deployment."""
-    kept = {each: version for each, version in pins_of(name).items() if each != package}
-    pin_all(name, kept, only_these=True)
+def set_pin(name: str, package: str, version: str | None) -> None:
+    """Of a named deployment. No version unpins the package."""
+    if version is None:
+        pin_all(name, {p: v for p, v in pins_of(name).items() if p != package}, only_these=True)
+    else:
+        pin_all(name, {package: version})
 
 
 @transaction.atomic

@@ -8,9 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from errorkb.catalog import deployments
+from errorkb.catalog import deployments, editing
+from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.exchange.archive_writer import archive_lines
-from errorkb.catalog.models import Release
+from errorkb.catalog.models import ErrorRecord, Release
+from errorkb.vocabulary import Origin
 from tests.scanner.sources.builders import write_tree
 
 
@@ -75,3 +77,29 @@ def test_a_file_folder_or_site_is_imported_from_its_url(errorkb, url, path, remo
 def test_a_bad_url_is_named_without_its_login(errorkb, url, path, message):
     result = errorkb("import", url + path)
     assert (result.status, message in result.err, "hunter2" in result.err) == (2, True, False)
+
+
+def test_an_import_keeps_what_was_set_here_unless_told_to_overwrite(errorkb):
+    record = ErrorRecord.objects.get(project__repo="local/gadget")
+
+    def advise(words, author):
+        text = AdviceText(meaning=words)
+        editing.save_advice(record.project, record.template, text, author=author)
+
+    def state():
+        advice = editing.stored_advice(record.project, record.template, Origin.TEAM)
+        pins = (deployments.pins_of(name)["gadget"] for name in ("default", "shop"))
+        return advice.text.meaning, *pins
+
+    advise("Theirs.", "colleague")
+    Path("all.jsonl").write_text("\n".join(map(json.dumps, archive_lines())))
+    advise("Ours.", "me")
+    for deployment in ("default", "shop"):
+        errorkb("scan", "gadget", "--release", "2.0", "--deployment", deployment)
+    notes = errorkb("import", "all.jsonl").err
+    assert (state(), notes.count("--overwrite")) == (("Ours.", "2.0", "2.0"), 3)
+    errorkb("import", "all.jsonl", "--overwrite")
+    assert state() == ("Theirs.", "1.0", "1.0")
+    advise("Older.", "import")
+    assert "--overwrite" not in errorkb("import", "all.jsonl").err
+    assert state()[0] == "Theirs."

@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from errorkb.catalog.exchange.intake import ImportSummary, Intake
+from errorkb.catalog.exchange.local_choices import LocalChoices
 from errorkb.catalog.exchange.readers.archive import ArchiveReader
 from errorkb.catalog.exchange.readers.fields import Fields
 from errorkb.catalog.exchange.readers.paths import ArchiveEnd, Item, PreparedRecord, ProjectFacts
@@ -16,11 +17,14 @@ _PROGRESS_EVERY = 1000
 
 
 def import_paths(
-    paths: Iterable[Path], progress: Callable[[int], None] | None = None
+    paths: Iterable[Path], progress: Callable[[int], None] | None = None, *, overwrite: bool = False
 ) -> ImportSummary:
-    """`progress` is given the number of records read so far."""
+    """`progress` is given the number of records read so far.
+
+    Pins and team advice that were set here are kept, and named in the notes, unless `overwrite`.
+    """
     with staging() as stage, closing(read_apart(list(paths))) as items:
-        importer = _Importer(stage, progress)
+        importer = _Importer(stage, progress, overwrite)
         for item in items:
             importer.take(item)
         importer.intake.flush()
@@ -28,9 +32,12 @@ def import_paths(
 
 
 class _Importer:
-    def __init__(self, stage: Stage, progress: Callable[[int], None] | None) -> None:
+    def __init__(
+        self, stage: Stage, progress: Callable[[int], None] | None, overwrite: bool
+    ) -> None:
         self.intake = Intake(stage)
         self._progress = progress
+        self._local = LocalChoices(self.intake.summary.notes, overwrite=overwrite)
         self._read = 0
         self._archive: ArchiveReader | None = None
 
@@ -45,7 +52,7 @@ class _Importer:
                 self._archive.read(item)
                 self._count()
             case Fields():
-                self._archive = ArchiveReader(self.intake, item)
+                self._archive = ArchiveReader(self.intake, item, self._local)
             case ArchiveEnd(path) if self._archive:
                 self._archive.finish(path)
                 self._archive = None

@@ -13,11 +13,12 @@ from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.db import bulk
 from errorkb.catalog.exchange import archive_writer
 from errorkb.catalog.exchange.intake import Intake
+from errorkb.catalog.exchange.local_choices import IMPORT_AUTHOR, LocalChoices
 from errorkb.catalog.exchange.readers import shared_fields
 from errorkb.catalog.exchange.readers.fields import Fields
 from errorkb.catalog.exchange.readers.schema2 import read_record
 from errorkb.catalog.ingest.drafts import RecordDraft, SiteDraft
-from errorkb.catalog.models import Advice, Alias, Deployment, Mute, Project, Release, Site
+from errorkb.catalog.models import Advice, Alias, Mute, Project, Release, Site
 from errorkb.checks import validate_check
 from errorkb.errors import InputError
 from errorkb.patterns import Hole, Part, Template
@@ -33,10 +34,10 @@ def is_header(given: Fields) -> bool:
 
 
 class ArchiveReader:
-    def __init__(self, intake: Intake, header: Fields) -> None:
+    def __init__(self, intake: Intake, header: Fields, local: LocalChoices) -> None:
         if header.number("format") != archive_writer.FORMAT:
             header.fail("format", f"this errorkb reads format {archive_writer.FORMAT}; upgrade it")
-        self._intake = intake
+        self._intake, self._local = intake, local
         self._project: Project | None = None
         self._release: Release | None = None
         self._release_is_held = False
@@ -81,6 +82,8 @@ class ArchiveReader:
             "options": list(given.texts("options")),
             "analyzed_at": given.moment("analyzed_at"),
         }
+        if facts["deployed"]:
+            facts["deployed"] = self._pin(deployments.DEFAULT, {facts["package"]: facts["version"]})
         self._release = self._intake.release(project.repo, **facts)
         same = {name: facts[name] for name in _SAME_SCAN}
         self._release_is_held = Release.objects.scanned().filter(project=project, **same).exists()
@@ -120,9 +123,9 @@ class ArchiveReader:
                 continue
             # Saved as an edit, so that advice which it replaces stays in the history.
             for template, text in of_origin:
-                stage.on_publish(
-                    partial(editing.save_advice, project, template, text, author="import")
-                )
+                if self._local.may_replace_advice(project, template):
+                    save = partial(editing.save_advice, author=IMPORT_AUTHOR)
+                    stage.on_publish(partial(save, project, template, text))
 
     def _read_deployment(self, given: Fields) -> None:
         try:
@@ -131,8 +134,13 @@ class ArchiveReader:
             given.fail("name", str(error))
         listed = Fields(given.data.get("pins"), f"{given.place}, pins")
         pins = {storable(each): listed.text(each, default="", limit=255) for each in listed.data}
-        if not Deployment.objects.filter(name=name, pins=pins).exists():
-            self._intake.stage.on_publish(partial(deployments.pin_all, name, pins))
+        self._pin(name, pins)
+
+    def _pin(self, deployment: str, pins: dict[str, str]) -> bool:
+        """Whether any of the pins is to be set."""
+        if news := self._local.new_pins(deployment, pins):
+            self._intake.stage.on_publish(partial(deployments.pin_all, deployment, news))
+        return bool(news)
 
     def _read_mute(self, given: Fields, project: Project) -> None:
         key = shared_fields.read_id(given, "template_key")

@@ -29,11 +29,14 @@ class Command(CatalogCommand):
             metavar="FILE",
             help="JSON, JSON Lines, a dataset folder, a URL, or - for standard input",
         )
+        parser.add_argument(
+            "--overwrite", action="store_true", help="replace pins and advice that were set here"
+        )
 
     def handle(self, *args: Any, files: list[str], **options: Any) -> None:
         progress = ProgressLine()
         try:
-            summary = _imported(files, progress)
+            summary = _imported(files, progress, options["overwrite"])
             progress("indexing")
             build_index()
         finally:
@@ -43,7 +46,7 @@ class Command(CatalogCommand):
             print(visible(note), file=sys.stderr)
 
 
-def _imported(files: list[str], progress: ProgressLine) -> ImportSummary:
+def _imported(files: list[str], progress: ProgressLine, overwrite: bool) -> ImportSummary:
     with TemporaryDirectory() as scratch:
         # What the user called each copy, for messages.
         copies: dict[str, str] = {}
@@ -58,7 +61,9 @@ def _imported(files: list[str], progress: ProgressLine) -> ImportSummary:
                 _local(name, Path(scratch, f"{n}-copy"), copies, progress)
                 for n, name in enumerate(files)
             ]
-            summary = import_paths(paths, lambda count: progress("records read:", count))
+            summary = import_paths(
+                paths, lambda count: progress("records read:", count), overwrite=overwrite
+            )
         except InputError as error:
             raise InputError(as_given(str(error))) from error
         summary.notes = list(map(as_given, summary.notes))
