@@ -43,7 +43,8 @@ def fetch_crate(request: FetchRequest) -> Path:
     result = _cargo(request, "metadata", "--format-version=1", manifest=_scratch_manifest(request))
     packages = [] if result.returncode else json.loads(result.stdout)["packages"]
     for package in packages:
-        if package["name"] == request.name and request.version in ("", package["version"]):
+        is_that_version = semver_key(request.version) in ((), semver_key(package["version"]))
+        if package["name"] == request.name and is_that_version:
             return Path(package["manifest_path"]).parent
     # A crate without a library is downloaded, but not listed.
     if cached := _only_cached(request):

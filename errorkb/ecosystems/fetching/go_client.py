@@ -46,7 +46,8 @@ def _download(requests: Sequence[FetchRequest]) -> dict[FetchRequest, Path | Sou
     first.progress(f"Downloading {specs[0] if len(specs) == 1 else f'{len(specs)} Go modules'}")
     (first.scratch / "go.mod").write_text("module scratch\n")
     words = ("mod", "download", "-json", *specs)
-    result = run("go", *words, folder=first.scratch, environment=os.environ | _SETTINGS)
+    environment = os.environ | _SETTINGS | {"GOPROXY": _proxies(first.scratch)}
+    result = run("go", *words, folder=first.scratch, environment=environment)
     # The output is one indented JSON object after another.
     modules = [json.loads(text) for text in re.findall(r"(?ms)^\{$.*?^\}$", result.stdout)]
     by_spec = {f"{m.get('Path')}@{m.get('Query') or m.get('Version')}": m for m in modules}
@@ -57,6 +58,15 @@ def _download(requests: Sequence[FetchRequest]) -> dict[FetchRequest, Path | Sou
         else _failure(spec, answer.get("Error") or result.stderr)
         for request, spec, answer in zip(requests, specs, answers, strict=True)
     }
+
+
+def _proxies(scratch: Path) -> str:
+    """The user's, without a last `direct`, which would contact any host that a log names.
+
+    Modules that GOPRIVATE lists still come straight from their own hosts.
+    """
+    setting = run("go", "env", "GOPROXY", folder=scratch, environment=os.environ | _SETTINGS)
+    return re.sub(r"[,|]direct$", "", setting.stdout.strip())
 
 
 def _failure(spec: str, reason: str) -> SourceError:

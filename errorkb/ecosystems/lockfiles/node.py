@@ -72,27 +72,28 @@ def _manifest_pin(path: Path) -> Pin | None:
 
 def _dependency(name: str, version: str, resolved: str = "", integrity: str = "") -> Dependency:
     pin = Pin("npm", name, version)
-    registry, is_tarball, _ = (
-        resolved.replace("%2f", "/").replace("%2F", "/").rpartition(f"/{name}/")
-    )
-    is_published = resolved.startswith("http") and is_tarball and "codeload" not in registry
+    # https://host/registry/@scope/name/-/name-1.2.3.tgz
+    registry, has_name, rest = re.sub("%2[fF]", "/", resolved).rpartition(f"/{name}/")
+    is_published = resolved.startswith("http") and has_name and "codeload" not in registry
     if not semver_key(version) or (resolved and not is_published):
         return Dependency(pin, unfetchable=f"comes from {without_credentials(resolved or version)}")
     # Other registries put their files anywhere, and for those the user's .npmrc decides.
-    is_standard = "/-/" in resolved and not _PUBLIC_REGISTRY.match(resolved)
-    indexes = (
-        (resolved.partition(f"/{name}/-/")[0],) if is_standard and f"/{name}/-/" in resolved else ()
-    )
+    is_private = rest.startswith("-/") and not _PUBLIC_REGISTRY.match(resolved)
     digest = re.search(r"sha512-([\w+/]{86}==)", integrity)
     checksum = f"sha512:{base64.b64decode(digest[1]).hex()}" if digest else ""
-    return Dependency(pin, indexes=indexes, digest=checksum)
+    return Dependency(pin, indexes=(registry,) if is_private else (), digest=checksum)
+
+
+def _is_binary(entry: dict[str, Any]) -> bool:
+    """A lockfile lists a tool's compiled program for every processor, and none has source."""
+    return "cpu" in entry or "cpu=" in entry.get("conditions", "")
 
 
 def _npm_lock(path: Path) -> Iterator[Dependency]:
     lock = read_json(path)
     entries = lock["packages"].items() if "packages" in lock else _old_npm_entries(lock, "")
     for place, entry in entries:
-        if "node_modules/" in place and not entry.get("link") and "version" in entry:
+        if "node_modules/" in place and "version" in entry and not _is_binary(entry):
             name, version = (
                 entry.get("name") or place.rpartition("node_modules/")[2],
                 entry["version"],
@@ -117,7 +118,7 @@ def _old_npm_entries(entry: dict[str, Any], place: str) -> Iterator[tuple[str, d
 def _pnpm_lock(path: Path) -> Iterator[Dependency]:
     for key, entry in _yaml(path).get("packages", {}).items():
         resolution = entry.get("resolution", {})
-        if resolution.get("type") == "directory":
+        if resolution.get("type") == "directory" or _is_binary(entry):
             continue
         named = _OLD_PNPM_KEY.fullmatch(key) or _NAME_AT.fullmatch(
             key.lstrip("/").partition("(")[0]
@@ -148,8 +149,10 @@ def _modern_yarn_lock(path: Path) -> Iterator[Dependency]:
     """Yarn 2 and later keep their registries in .yarnrc.yml, which npm does not read."""
     settings = _yaml(path.with_name(".yarnrc.yml"))
     for key, entry in _yaml(path).items():
-        name, source = _split_name(entry["resolution"]) if key != "__metadata" else ("", "link:")
-        if source.startswith(("workspace:", "link:", "portal:", "patch:")):
+        if key == "__metadata":
+            continue
+        name, source = _split_name(entry["resolution"])
+        if source.startswith(("workspace:", "link:", "portal:", "patch:")) or _is_binary(entry):
             continue
         found = _dependency(name, entry["version"], "" if source.startswith("npm:") else source)
         scope = name[1:].partition("/")[0] if name.startswith("@") else ""

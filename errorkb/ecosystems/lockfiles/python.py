@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -109,7 +109,11 @@ def _requirement_files(folder: Path) -> Iterator[Dependency]:
     defaults = [value for name, value in options if name in ("-i", "--index-url")]
     indexes = (*extras, *(defaults[-1:] or [""])) if extras or defaults else ()
     is_offline = any(name == "--no-index" for name, _ in options)
-    found = [each for line in lines if (each := _requirement(line, folder))]
+    found = _requirements(lines, folder)
+    files = (folder / value for name, value in options if name in ("-c", "--constraint"))
+    constraints = (line for file in files for line in _requirement_lines(file, set()))
+    unpinned = {each.pin.name for each in found if each.unfetchable == _NOT_PINNED}
+    found += [each for each in _requirements(constraints, folder) if each.pin.name in unpinned]
     pinned = {each.pin.name for each in found if each.pin.version}
     for each in found:
         if each.unfetchable != _NOT_PINNED or each.pin.name not in pinned:
@@ -132,6 +136,10 @@ def _requirement_lines(path: Path, seen: set[Path]) -> Iterator[str]:
             yield from _requirement_lines(included, seen)
         elif line:
             yield line
+
+
+def _requirements(lines: Iterable[str], folder: Path) -> list[Dependency]:
+    return [each for line in lines if (each := _requirement(line, folder))]
 
 
 def _requirement(line: str, folder: Path) -> Dependency | None:

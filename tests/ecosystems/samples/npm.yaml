@@ -20,6 +20,7 @@ projects:
         {"lockfileVersion": 3, "packages": {
           "": {"name": "shop", "version": "1.0.0"},
           "node_modules/ws": {"version": "8.18.0"},
+          "node_modules/tool-linux-arm64": {"version": "1.0.0", "cpu": ["arm64"]},
           "node_modules/old-ws": {"name": "ws", "version": "7.5.0"},
           "node_modules/ours": {"link": true, "resolved": "packages/ours"},
           "node_modules/@acme/ui": {"version": "2.0.0",

@@ -66,6 +66,11 @@ projects:
       - uvicorn==0.30.1
       - flask is not pinned to one version
       - tool comes from git+https://code.example/tool
+  constraints:
+    files:
+      requirements.txt: "-c pins.txt\nflask"
+      pins.txt: "flask==3.0.3\nunused==1.0"
+    finds: [flask==3.0.3]
   requirements with their own index:
     files:
       requirements/prod.txt: "--index-url=https://index.example/simple\ngadget==1.2"

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from errorkb.ecosystems.errors import NoSourceError, UnknownPackageError
+from errorkb.ecosystems.fetching import go_client
 from errorkb.scanner.sources import FetchError, SourceError
 from errorkb.scanner.sources.dependencies import list_dependencies
 from tests.scanner.sources.builders import (
@@ -174,3 +175,12 @@ def test_maven_resolves_a_build_once_and_without_its_plugins(fake_mvn, tmp_path)
         assert pin == ("maven", "io.netty:epoll", "4.1.Final")
         assert dependency.indexes == ("ours::https://maven.example",)
     assert (tmp_path / "runs").read_text() == "\n"
+
+
+@needs("go")
+@pytest.mark.parametrize(
+    ("setting", "used"), [("http://a.example,direct", "http://a.example"), ("direct", "direct")]
+)
+def test_go_does_not_fall_back_to_a_modules_own_host(tmp_path, monkeypatch, setting, used):
+    monkeypatch.setenv("GOPROXY", setting)
+    assert go_client._proxies(tmp_path) == used

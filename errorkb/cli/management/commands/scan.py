@@ -101,7 +101,7 @@ def _scan(session: ScanSession, sources: list[str], options: dict[str, Any]) -> 
     is_default = deployments.is_default(name)
     default_before = deployments.pins_of(None)
     pins = session.scan(partial(_source_reads, sources, options))
-    if options["env"] == sys.executable:
+    if options["env"] in (sys.executable, sys.prefix):
         hint = "name your service's with --env PATH, or use --project DIR"
         session.note([f"Reading errorkb's own environment; {hint}."], "")
     if options["env"]:
