@@ -83,6 +83,12 @@ class FoundRecord(RecordPlace, frozen=True, kw_only=True):
     source_url: Annotated[str | None, NOT_FROM_LOG] = None
     source_code: Annotated[str | None, NOT_FROM_LOG] = None
     source_code_start: int | None = None
+    # Where the statement that begins at `line_number` ends.
+    end_line_number: int | None = None
+    # False where the log points to another release or line than the record's page opens at.
+    is_preferred_site: bool = True
+    # The language model that generated the advice.
+    advice_model: Annotated[str | None, NOT_FROM_LOG] = None
     # Null where the advice is unproven.
     proof: ShownProof | None = None
     # The title of the advice's variant that fits this log.
@@ -98,6 +104,18 @@ class SuggestedValue(ReplyPart, frozen=True, kw_only=True):
     needs_restart: bool = False
 
 
+class CheckStep(ReplyPart, frozen=True, kw_only=True):
+    """A condition, or at a depth above 0 a part of the one before it."""
+
+    condition: Annotated[str, NOT_FROM_LOG]
+    role: Annotated[str, NOT_FROM_LOG]
+    # Null where it was assumed or could not be worked out.
+    holds: bool | None
+    # The condition with its values put in: "6.0 <= 4.0".
+    values: str = ""
+    depth: int = 0
+
+
 class CheckResult(ReplyPart, frozen=True, kw_only=True):
     """The condition that raises the error, re-run on the log's values."""
 
@@ -109,6 +127,7 @@ class CheckResult(ReplyPart, frozen=True, kw_only=True):
     missing: tuple[str, ...] = ()
     text: str
     condition: Annotated[str, NOT_FROM_LOG]
+    steps: tuple[CheckStep, ...] = ()
 
     def as_fixes(self) -> tuple[Fix, ...]:
         return tuple(Fix(kind=FixKind.SETTING, text=each.text) for each in self.suggestions)
@@ -243,6 +262,17 @@ class ReplyFinding(ReplyPart, frozen=True, kw_only=True):
     user_frame: UserFrame | None = None
     other_sites: tuple[RecordPlace, ...] = ()
     hints: tuple[RecordPlace, ...] = ()
+    # The tool that reported it, such as "pytest", and its report in its own words.
+    tool: str | None = None
+    detail: str | None = None
+    # The first hundred tests that it made fail.
+    tests: tuple[str, ...] = ()
+    # The steps of a job that it lies in, the outermost first.
+    steps: tuple[str, ...] = ()
+    # The run failed without a recognisable error, and these are its last telling lines.
+    is_guess: bool = False
+    # The team has marked its message as noise, so its role is `info`.
+    is_muted: bool = False
 
     def moved_down(self, lines: int) -> Self:
         variants = tuple(each.replace(line=each.line + lines) for each in self.variants)

@@ -8,7 +8,7 @@ import msgspec
 
 from errorkb.catalog.advice.text import STRATEGIES
 from errorkb.catalog.models import ScanJob
-from errorkb.reply import Reply, ShownProof, SuggestedValue
+from errorkb.reply import CheckStep, Reply, ShownProof, SuggestedValue
 from errorkb.vocabulary import ErrorType, MatchType, Origin, Severity
 
 Shape = dict[str, Any]
@@ -176,7 +176,7 @@ OUTCOME = fields(
     **_REMEDIES,
     error=maybe(TEXT),
     siblingId=maybe(TEXT),
-    steps=many(fields(condition=TEXT, role=TEXT, holds=maybe(FLAG), values=TEXT, depth=WHOLE)),
+    steps=many(shape_of(CheckStep)),
     assumed=TEXTS,
 )
 

@@ -21,7 +21,7 @@ from errorkb.report.presenter import Action, FindingPresenter, ReplyPresenter, s
 from errorkb.text import shorten
 from errorkb.vocabulary import Origin, Role
 
-_MOST_PLACES = 3
+_MOST_PLACES, _MOST_TESTS = 3, 5
 _HINT_CHARACTERS = 120
 
 
@@ -46,8 +46,20 @@ def _card(shown: FindingPresenter, *, full: bool) -> Card:
         body = _full_rows(shown, record) if full else _brief_rows(shown, record)
     else:
         body = _unknown_rows(shown) if full else rows(("Fix", action_items(shown.actions[:1])))
-    details = [shown.log_place, *shown.details]
+    body = [*(_report_rows(shown) if full else ()), *body]
+    details = [*map(str, shown.places_by_file), *shown.details]
     return Card(shown.title, shown.finding.role, details, shown.message, body)
+
+
+def _report_rows(shown: FindingPresenter) -> list[Row]:
+    """What the tool that ran the job said around the message."""
+    tests = list(map(quoted, shown.finding.tests[:_MOST_TESTS]))
+    more = [f"{shown.tests_title} in all"] if len(shown.finding.tests) > len(tests) else []
+    return rows(
+        ("In step", prose(shown.step)),
+        ("Report", code_block(shown.finding.detail)),
+        ("Tests", listed([*tests, *more])),
+    )
 
 
 def _full_rows(shown: FindingPresenter, record: FoundRecord) -> list[Row]:
@@ -58,7 +70,7 @@ def _full_rows(shown: FindingPresenter, record: FoundRecord) -> list[Row]:
         Url(record.source_url) if record.source_url else None,
     ]
     return rows(
-        ("Meaning", prose(record.documentation, shown.missing_cause)),
+        ("Meaning", prose(record.documentation, *shown.caveats)),
         ("Values", prose(", ".join(shown.values))),
         ("Also as", listed(shown.variants)),
         ("Differs", listed(shown.changes)),
@@ -88,7 +100,7 @@ def _brief_rows(shown: FindingPresenter, record: FoundRecord) -> list[Row]:
 
 def _unknown_rows(shown: FindingPresenter) -> list[Row]:
     return rows(
-        ("Meaning", prose(shown.missing_cause)),
+        ("Meaning", prose(*shown.caveats)),
         ("Also as", listed(shown.variants)),
         ("Fix", action_items(shown.actions)),
         ("Your code", prose(shown.user_frame)),

@@ -4,6 +4,7 @@ The result page, the terminal, Markdown, GitHub annotations and MCP only lay thi
 sentence here, backticks mark code.
 """
 
+import re
 import shlex
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -11,11 +12,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from errorkb.ecosystems import source_of
-from errorkb.fixes import Fix
-from errorkb.reply import FoundRecord, RecordPlace, Reply, ReplyFinding, WordingChange
+from errorkb.fixes import Fix, FixKind
+from errorkb.reply import (
+    FoundRecord,
+    RecordPlace,
+    Reply,
+    ReplyFinding,
+    UnscannedPackage,
+    WordingChange,
+)
 from errorkb.report.cards import Code, quoted
 from errorkb.text import counted, shorten
-from errorkb.vocabulary import MatchType, Origin, Retry, Role
+from errorkb.vocabulary import MatchType, Origin, Retry, Role, Severity
 
 RETRY: dict[str, str] = {
     Retry.SAFE: "Safe to retry.",
@@ -43,9 +51,20 @@ _MATCHES: dict[str, str] = {
     MatchType.FUZZY: "only a guess",
     MatchType.UNKNOWN: "not in the catalog",
 }
+_DOUBTS: dict[str, str] = {
+    MatchType.PARTIAL: "A partial match: the message is cut short, or worded differently.",
+    MatchType.FUZZY: "Only a near match, so the advice may not apply.",
+}
+_MISSING_CAUSE = (
+    "Its cause is not in this log. Add the earlier lines, or the other processes' logs."
+)
+_MUTED = "Your team has muted this message, so it is not ranked as a failure."
+_CODE = re.compile(r"`([^`]+)`")
+# Advice to change a setting: "Set `top_p` to…", "…, raise `--max-model-len`"
+_CHANGES_SETTING = re.compile(r"(?i)\b(?:set|raise|lower|increase|decrease|reduce) `")
 _MESSAGE_LINES, _MESSAGE_CHARACTERS, _VALUE_CHARACTERS = 12, 1500, 120
 _LINES_BEFORE, _LINES_AFTER = 3, 3
-_MOST_LISTED = 3
+_MOST_LISTED, _MOST_TO_SCAN = 3, 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,12 +74,22 @@ class Action:
     text: str
     command: str | None = None
     evidence: Sequence[str] = ()
-    is_worked_out: bool = False
 
     @classmethod
     def of(cls, fix: Fix) -> "Action":
         evidence = [f"{each.package} {each.release}: {each.text}" for each in fix.evidence]
-        return cls(fix.text, fix.command, evidence, is_worked_out=True)
+        return cls(fix.text, fix.command, evidence)
+
+
+@dataclass(frozen=True, slots=True)
+class LogPlace:
+    # Empty for a log without a name.
+    file: str
+    line: int
+    end_line: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line:,}" if self.file else f"line {self.line:,}"
 
 
 @dataclass(frozen=True)
@@ -73,6 +102,10 @@ class FindingPresenter:
     def title(self) -> str:
         if self.finding.cause_missing:
             return "Symptom"
+        if self.finding.is_muted:
+            return "Muted"
+        if self.finding.is_guess:
+            return "Probable cause (a guess)"
         return _TITLES.get(self.finding.role, "Finding")
 
     @property
@@ -86,9 +119,37 @@ class FindingPresenter:
         kept = "\n".join(whole.split("\n")[:_MESSAGE_LINES])[:_MESSAGE_CHARACTERS]
         return kept if kept == whole else f"{kept} […]"
 
+    @cached_property
+    def places(self) -> list[LogPlace]:
+        """Where it first occurs, and where the other texts that are shown do."""
+        finding = self.finding
+        first = LogPlace(finding.file or "", finding.line, finding.end_line)
+        return [first, *(LogPlace(v.file, v.line) for v in finding.variants[:_MOST_LISTED])]
+
     @property
-    def log_place(self) -> str:
-        return _log_place(self.finding.file, self.finding.line)
+    def places_by_file(self) -> list[LogPlace]:
+        """Its first place in each file that has it."""
+        first: dict[str, LogPlace] = {}
+        for place in self.places:
+            first.setdefault(place.file, place)
+        return list(first.values())
+
+    @property
+    def period(self) -> str:
+        times = dict.fromkeys(filter(None, (self.finding.first_seen, self.finding.last_seen)))
+        return " to ".join(times)
+
+    @property
+    def step(self) -> str:
+        return " > ".join(self.finding.steps)
+
+    @property
+    def detail_title(self) -> str:
+        return f"What {self.finding.tool} reported" if self.finding.tool else "The lines around it"
+
+    @property
+    def tests_title(self) -> str:
+        return counted(max(self.finding.count, len(self.finding.tests)), "failing test")
 
     @property
     def details(self) -> list[str]:
@@ -98,10 +159,19 @@ class FindingPresenter:
         return [each for each in (count, finding.worker, _MATCHES.get(finding.match_type)) if each]
 
     @property
-    def missing_cause(self) -> str:
-        if not self.finding.cause_missing:
-            return ""
-        return "Its cause is not in this log. Add the earlier lines, or the other processes' logs."
+    def meaning(self) -> str:
+        return self.finding.record.documentation if self.finding.record else ""
+
+    @property
+    def caveats(self) -> list[str]:
+        finding = self.finding
+        said = (_MISSING_CAUSE * finding.cause_missing, _MUTED * finding.is_muted)
+        return [sentence for sentence in said if sentence]
+
+    @property
+    def doubt(self) -> str:
+        """Why the record may not be the right one."""
+        return _DOUBTS.get(self.finding.match_type, "") if self.finding.record else ""
 
     @property
     def values(self) -> list[str]:
@@ -111,7 +181,9 @@ class FindingPresenter:
     @property
     def variants(self) -> list[str]:
         variants = self.finding.variants
-        shown = [f"{_short_code(v.text)} (line {v.line:,})" for v in variants[:_MOST_LISTED]]
+        shown = [
+            f"{_short_code(v.text)} ({LogPlace(v.file, v.line)})" for v in variants[:_MOST_LISTED]
+        ]
         return [*shown, "and others"] if len(variants) > len(shown) else shown
 
     @property
@@ -125,6 +197,8 @@ class FindingPresenter:
         written = [Action(solution) for solution in (record.solutions if record else ())]
         if record and record.proof and written:
             written[0] = Action(written[0].text, evidence=[f"{record.proof.claim}."])
+        if record and record.advice_origin != Origin.TEAM:
+            written = [each for each in written if not _only_repeats(each.text, self.finding.fixes)]
         by_text: dict[str, Action] = {}
         for action in (*map(Action.of, self.finding.fixes), *written):
             by_text.setdefault(action.text, action)
@@ -142,8 +216,10 @@ class FindingPresenter:
 
     @property
     def advice_origin(self) -> str:
-        record = self.finding.record
-        return ORIGINS.get(record.advice_origin, "advice of another origin") if record else ""
+        if not (record := self.finding.record):
+            return ""
+        origin = ORIGINS.get(record.advice_origin, "advice of another origin")
+        return f"{origin}, {record.advice_model}" if record.advice_model else origin
 
     @property
     def user_frame(self) -> str:
@@ -178,10 +254,53 @@ class ReplyPresenter:
         return [FindingPresenter(each, n) for n, each in enumerate(self.reply.findings, 1)]
 
     @property
+    def first(self) -> FindingPresenter | None:
+        return self.findings[0] if self.findings else None
+
+    @property
+    def other_causes(self) -> list[FindingPresenter]:
+        return self._after_first(Role.CAUSE)
+
+    @property
+    def consequences(self) -> list[FindingPresenter]:
+        return self._after_first(Role.CONSEQUENCE)
+
+    @property
+    def warnings(self) -> list[FindingPresenter]:
+        return self._after_first(Role.WARNING, Role.INFO)
+
+    @property
+    def headline(self) -> str:
+        first = self.first.finding if self.first else None
+        if not first or first.role in (Role.WARNING, Role.INFO):
+            return self._headline_without_errors()
+        if first.cause_missing:
+            return "The cause is not in this log"
+        if self.other_causes:
+            return f"Found {len(self.other_causes) + 1} failures"
+        if first.is_guess:
+            return "It failed without a clear error"
+        is_explained = first.record or first.fixes or first.tool
+        return "Found the cause" if is_explained else "Found an error that is not indexed"
+
+    def _headline_without_errors(self) -> str:
+        findings, errors = self.reply.findings, (Severity.ERROR, Severity.CRITICAL)
+        if any(each.is_muted and each.severity in errors for each in findings):
+            return "Found only errors that your team has muted"
+        has_warnings = any(each.role == Role.WARNING for each in findings)
+        return "No errors, only warnings" if has_warnings else "No errors found"
+
+    def _after_first(self, *roles: Role) -> list[FindingPresenter]:
+        return [shown for shown in self.findings[1:] if shown.finding.role in roles]
+
+    @property
+    def to_scan(self) -> Sequence[UnscannedPackage]:
+        """Packages that the log names and the catalog lacks."""
+        return self.reply.unscanned[:_MOST_TO_SCAN]
+
+    @property
     def scan_command(self) -> str:
-        """Scans the packages that the log names and the catalog lacks."""
-        packages = self.reply.unscanned[:_MOST_LISTED]
-        sources = [source_of(each.ecosystem, each.name, each.version) for each in packages]
+        sources = [source_of(each.ecosystem, each.name, each.version) for each in self.to_scan]
         return shlex.join(["errorkb", "scan", *sources]) if sources else ""
 
     def footnotes(self) -> Iterator[str]:
@@ -207,8 +326,11 @@ def source_place(place: RecordPlace, function: str | None = None) -> str:
     return f"{project}, {quoted(f'{place.file_path}:{place.line_number}')}{_in_function(function)}"
 
 
-def _log_place(file: str | None, line: int) -> str:
-    return f"{file}, line {line:,}" if file else f"line {line:,}"
+def _only_repeats(solution: str, fixes: Sequence[Fix]) -> bool:
+    """Whether it says to change the very settings for which values were worked out."""
+    settings = (fix.text for fix in fixes if fix.kind == FixKind.SETTING)
+    worked_out = {name for text in settings for name in _CODE.findall(text)}
+    return bool(_CHANGES_SETTING.search(solution)) and set(_CODE.findall(solution)) <= worked_out
 
 
 def _in_function(function: str | None) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from errorkb.catalog.diagnosis import Answer
 from errorkb.catalog.records import RecordView, views_by_id
 from errorkb.checks import (
     CheckError,
@@ -13,7 +12,7 @@ from errorkb.checks import (
     UnusableInputError,
     form_values,
 )
-from errorkb.matcher.results import Value
+from errorkb.reply import LoggedValue, ReplyFinding
 from errorkb.text import shorten, storable
 
 # Prefixes of field names: a check's input, and a value that the log gave for a hole.
@@ -41,20 +40,24 @@ class CheckForm:
     sibling: RecordView | None
 
 
-def carried_fields(answer: Answer) -> list[tuple[str, str]]:
+def carried_fields(finding: ReplyFinding) -> list[tuple[str, str]]:
     """Hidden fields that take a finding's values to its record, since a URL must not."""
-    inputs = form_values(answer.verdict.inputs) if answer.verdict else {}
+    inputs = form_values(finding.check.inputs) if finding.check else {}
     typed = [(_INPUT + name, text) for name, text in inputs.items()]
-    return typed + logged_fields(answer.finding.values)
+    return typed + logged_fields(finding.values)
 
 
-def logged_fields(values: Iterable[Value]) -> list[tuple[str, str]]:
+def logged_fields(values: Iterable[LoggedValue]) -> list[tuple[str, str]]:
     return [(_LOGGED + each.name, shorten(each.value, _LONGEST_LOGGED)) for each in values]
 
 
-def logged_values(view: RecordView, posted: Mapping[str, str]) -> list[Value]:
+def logged_values(view: RecordView, posted: Mapping[str, str]) -> list[LoggedValue]:
     names = dict.fromkeys(hole.name for hole in view.record.template.holes)
-    return [Value(name, storable(text)) for name in names if (text := posted.get(_LOGGED + name))]
+    return [
+        LoggedValue(name=name, value=storable(text))
+        for name in names
+        if (text := posted.get(_LOGGED + name))
+    ]
 
 
 def check_form(view: RecordView, posted: Mapping[str, str]) -> CheckForm | None:

@@ -22,11 +22,13 @@ from pygments.token import (
 )
 
 from errorkb.catalog.models import Site
+from errorkb.reply import FoundRecord
 
 # Lexers are regexes that can take quadratic time, and an imported excerpt may be of any size.
 _LONGEST_LEXED = 12_000
 _LONGEST_LEXED_LINE = 400
 _MOST_MARKED_NEARBY = 8
+_BEFORE_RAISING = 3
 
 _CLASSES = (
     (String.Doc, "comment"),
@@ -54,19 +56,31 @@ class SourceLine:
 
 def source_lines(site: Site, before: int | None = None) -> list[SourceLine]:
     """The whole excerpt, or just the marked lines and so many before them."""
-    if not site.excerpt:
-        return []
-    lines = site.excerpt.expandtabs(4).split("\n")
     marked = range(site.line, max(site.line, site.end_line) + 1)
-    first = site.excerpt_start or 1
-    if before is not None and first <= site.line < first + len(lines):
-        skipped = max(site.line - before - first, 0)
+    return _lines(site.path, site.excerpt, site.excerpt_start or 1, marked, before)
+
+
+def raising_lines(record: FoundRecord) -> list[SourceLine]:
+    line = record.line_number or 0
+    marked = range(line, max(line, record.end_line_number or 0) + 1)
+    code, first = record.source_code or "", record.source_code_start or 1
+    return _lines(record.file_path, code, first, marked, _BEFORE_RAISING)
+
+
+def _lines(
+    path: str, excerpt: str, first: int, marked: range, before: int | None
+) -> list[SourceLine]:
+    if not excerpt:
+        return []
+    lines = excerpt.expandtabs(4).split("\n")
+    if before is not None and first <= marked.start < first + len(lines):
+        skipped = max(marked.start - before - first, 0)
         lines = lines[skipped : marked[:_MOST_MARKED_NEARBY][-1] - first + 1]
         first += skipped
     while len(lines) > 1 and not lines[0].strip():
         lines, first = lines[1:], first + 1
-    suffix = PurePosixPath(site.path).suffix
-    coloured = _coloured(textwrap.dedent("\n".join(lines)).rstrip(), suffix, site.line - first)
+    suffix = PurePosixPath(path).suffix
+    coloured = _coloured(textwrap.dedent("\n".join(lines)).rstrip(), suffix, marked.start - first)
     return [
         SourceLine(number, html, number in marked) for number, html in enumerate(coloured, first)
     ]

@@ -8,11 +8,14 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from errorkb.catalog.models import ErrorRecord
-from errorkb.matcher import Finding
+from errorkb.reply import LoggedValue, ReplyFinding
 from errorkb.text import shorten
 
 _CODE = re.compile(r"`([^`\n]+)`")
 _JOINT = re.compile(r"/|\.(?=\w{4})|(?<=[a-z])_|::")
+# {length}, ${name}
+_HOLE = re.compile(r"\$?\{[^{}\n]{1,200}\}")
+_LEAD_CHARACTERS = 8
 _LONGEST_VALUE = 240
 _LONGEST_HOLE = 60
 _LONGEST_LITERAL = 2000
@@ -33,16 +36,35 @@ def marked_message(record: ErrorRecord, limit: int | None = None) -> SafeString:
     return _joined(_template_pieces(record, limit))
 
 
-def marked_values(finding: Finding) -> SafeString:
+def marked_holes(message: str, limit: int) -> SafeString:
+    """Like `marked_message`, for a message as a reply spells it."""
+    return mark_safe(_HOLE.sub(r"<var>\g<0></var>", escape(_clipped(message, limit))))
+
+
+def marked_values(finding: ReplyFinding) -> SafeString:
     """What the log said, with the values that filled the message's holes marked."""
     pieces, position = [], 0
-    for value in sorted(finding.values, key=lambda value: value.start):
-        if position <= value.start < value.end:
-            shown = _clipped(finding.text[value.start : value.end], _LONGEST_VALUE)
-            pieces.append(escape(_clipped(finding.text[position : value.start], _LONGEST_LITERAL)))
-            pieces.append(format_html('<mark title="{}">{}</mark>', value.name, shown))
-            position = value.end
+    for value, start in _placed_values(finding):
+        shown = _clipped(value.value, _LONGEST_VALUE)
+        pieces.append(escape(_clipped(finding.text[position:start], _LONGEST_LITERAL)))
+        pieces.append(format_html('<mark title="{}">{}</mark>', value.name, shown))
+        position = start + len(value.value)
     return _joined([*pieces, escape(_clipped(finding.text[position:], _LONGEST_LITERAL))])
+
+
+def _placed_values(finding: ReplyFinding) -> Iterator[tuple[LoggedValue, int]]:
+    """Finds each value by the words before its hole, since "4" may also stand elsewhere."""
+    message = finding.record.error_message if finding.record else ""
+    position = 0
+    for value in finding.values:
+        words, hole, rest = message.partition(f"{{{value.name}}}")
+        lead = words.removesuffix("$")[-_LEAD_CHARACTERS:] if hole else ""
+        message = rest if hole else message
+        for before in (lead, ""):
+            if value.value and (found := finding.text.find(before + value.value, position)) >= 0:
+                yield value, found + len(before)
+                position = found + len(before + value.value)
+                break
 
 
 def rewording(before: str, after: str) -> SafeString:
@@ -76,7 +98,7 @@ def _template_pieces(record: ErrorRecord, limit: int | None) -> Iterator[str]:
 
 
 def _clipped(text: str, limit: int) -> str:
-    """Unlike `shorten`, it keeps the white space that parts a piece from its neighbours."""
+    """Unlike `shorten`, it keeps the white space at the text's ends."""
     if len(text) <= limit:
         return text
     return (text[:limit].rpartition(" ")[0] or text[:limit]) + "…"

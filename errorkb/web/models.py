@@ -2,8 +2,11 @@ import secrets
 from typing import Self
 
 from django.db import models
+from django.db.models import signals
 from django.urls import reverse
 from django.utils import timezone
+
+from errorkb.web import erasing
 
 
 def unguessable() -> str:
@@ -16,7 +19,7 @@ class ShareQuerySet(models.QuerySet["Share"]):
 
     def purge(self) -> None:
         expired = self.filter(expires_at__lte=timezone.now())
-        # Looked for first, since on SQLite even an empty delete waits for the write lock.
+        # Checked first, since on SQLite even an empty delete waits for the write lock.
         if expired.exists():
             expired.delete()
 
@@ -27,7 +30,9 @@ class Share(models.Model):
     token = models.CharField(max_length=32, unique=True, default=unguessable)
     deletion_key = models.CharField(max_length=32, default=unguessable)
     expires_at = models.DateTimeField(db_index=True)
+    # Either a log, which is diagnosed when it is opened, or a whole `Result` as JSON.
     text = models.TextField()
+    result = models.TextField(blank=True, default="")
 
     objects = ShareQuerySet.as_manager()
 
@@ -43,3 +48,9 @@ class Share(models.Model):
 
     def may_be_deleted_with(self, key: str) -> bool:
         return secrets.compare_digest(key.encode(errors="replace"), self.deletion_key.encode())
+
+
+# Saving counts too, since a row that moves to another page leaves a copy behind.
+signals.pre_save.connect(erasing.overwrite_freed_pages, Share)
+signals.pre_delete.connect(erasing.overwrite_freed_pages, Share)
+signals.post_delete.connect(erasing.empty_the_log_on_commit, Share)

@@ -14,6 +14,8 @@ from errorkb.text import storable
 
 _MOST_FILES = 20
 _LONGEST_SEARCH = 300
+# A browser takes seconds to lay out more text than this.
+_LONGEST_SHOWN = 300_000
 _DECODED_AT_ONCE = 1 << 16
 
 
@@ -22,7 +24,7 @@ class Paste:
     logs: list[LogInput]
     # The text, where it is one short line and so could be a search.
     words: str
-    # The page's script saw it typed, so it may go in an address.
+    # The page's script saw it being typed, so it may go in a URL.
     typed: bool
 
 
@@ -32,9 +34,19 @@ def read_paste(request: HttpRequest) -> Paste:
     files = request.FILES.getlist("file")
     if len(files) > _MOST_FILES:
         raise InputError(f"send at most {_MOST_FILES} files at a time")
+    if files and not any(file.size for file in files) and not request.POST.get("log", "").strip():
+        names = ", ".join(storable(file.name or "file") for file in files)
+        raise InputError(f"{names} {'is' if len(files) == 1 else 'are'} empty")
     named = [(storable(file.name or "file"), cast(BinaryIO, file)) for file in files]
     text = request.POST.get("log", "").encode(errors="replace")
     return _paste(text, named, typed="typed" in request.POST)
+
+
+def refused_text(request: HttpRequest) -> str:
+    """What was in the box when a file was refused, so that it can be put back."""
+    is_form = request.content_type == "multipart/form-data"
+    text = request.POST.get("log", "") if is_form else ""
+    return storable(text) if len(text) <= _LONGEST_SHOWN else ""
 
 
 def _paste(text: bytes, files: list[tuple[str, BinaryIO]], *, typed: bool) -> Paste:
@@ -49,7 +61,7 @@ def _paste(text: bytes, files: list[tuple[str, BinaryIO]], *, typed: bool) -> Pa
 
 
 def _distinct(names: Sequence[str]) -> list[str]:
-    """A finding names its log, and logs from two machines may well share a name."""
+    """Numbers the files that share a name, since a finding refers to its file by name."""
     return [
         f"{name} ({position})" if names.count(name) > 1 else name
         for position, name in enumerate(names, 1)

@@ -1,80 +1,55 @@
-"""A report, arranged for its page."""
+"""All that a result page shows.
+
+The server keeps no log, so the page carries its result, signed, to be shared or copied from.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from typing import Self
 
-from errorkb.catalog.diagnosis import Answer, Report
+from django.core import signing
+
+from errorkb.errors import InputError
 from errorkb.logs import LogInput
-from errorkb.matcher.results import Role
-from errorkb.web.log_pane import Pane, panes_of
+from errorkb.logs.redaction.masker import Masker
+from errorkb.logs.redaction.whole_log import secrets_of
+from errorkb.reply import Reply, ReplyPart
+from errorkb.report.masking import masked, texts_of
+from errorkb.report.presenter import ReplyPresenter
+from errorkb.web.excerpts import LogExcerpt, excerpts_of
+
+# Without a signature, anyone could make a share that gives their own commands as our fix.
+_SALT = "errorkb.web.results"
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
-    # From 1. Marked log lines link to it.
-    position: int
-    answer: Answer
-    # Which pane holds its line, from 1.
-    pane: int
+class Result(ReplyPart, frozen=True, kw_only=True):
+    reply: Reply
+    excerpts: tuple[LogExcerpt, ...]
+    # Files without any finding, beyond those that have an excerpt.
+    quiet_files: int = 0
+    # Secrets that it quotes, but that only lines outside the excerpts show to be secret.
+    secrets: tuple[str, ...] = ()
 
-    @property
-    def line_anchor(self) -> str:
-        return f"log{self.pane}-{self.answer.finding.line}"
+    @classmethod
+    def of(cls, reply: Reply, logs: Sequence[LogInput]) -> Self:
+        excerpts, quiet_files = excerpts_of(logs, ReplyPresenter(reply).findings)
+        result = cls(reply=reply, excerpts=excerpts, quiet_files=quiet_files)
+        if not quiet_files and all(excerpt.is_whole for excerpt in excerpts):
+            return result
+        text = "\n".join(texts_of(result))
+        quoted = {text[slice(*span)] for span in Masker(secrets=secrets_of(logs)).recurrences(text)}
+        return result.replace(secrets=tuple(sorted(quoted)))
 
+    @classmethod
+    def from_signed(cls, signed: str) -> Self:
+        try:
+            return cls.from_json(signing.Signer(salt=_SALT).unsign_object(signed))
+        except (signing.BadSignature, ValueError) as error:
+            raise InputError(
+                "This result is not from this site. Diagnose the log again."
+            ) from error
 
-@dataclass(frozen=True)
-class Result:
-    report: Report
-    logs: Sequence[LogInput]
+    def signed(self) -> str:
+        return signing.Signer(salt=_SALT).sign_object(self.as_json(), compress=True)
 
-    @cached_property
-    def entries(self) -> list[Entry]:
-        panes = {log.name: number for number, log in enumerate(self.logs, 1)}
-        return [
-            Entry(position, answer, panes.get(answer.finding.file, 1))
-            for position, answer in enumerate(self.report.answers, 1)
-        ]
-
-    @property
-    def lead(self) -> Entry | None:
-        return self.entries[0] if self.entries else None
-
-    @property
-    def other_causes(self) -> list[Entry]:
-        return self._after_lead(Role.CAUSE)
-
-    @property
-    def consequences(self) -> list[Entry]:
-        return self._after_lead(Role.CONSEQUENCE)
-
-    @property
-    def warnings(self) -> list[Entry]:
-        return self._after_lead(Role.WARNING, Role.INFO)
-
-    @property
-    def headline(self) -> str:
-        if not self.lead:
-            return "No errors found"
-        finding = self.lead.answer.finding
-        if finding.role in (Role.WARNING, Role.INFO):
-            return "No errors, only warnings" if finding.role == Role.WARNING else "No errors found"
-        if finding.cause_missing:
-            return "The cause is not in this log"
-        if self.other_causes:
-            return f"Found {len(self.other_causes) + 1} failures"
-        return "Found the cause" if self.lead.answer.view else "Found an error that is not indexed"
-
-    @cached_property
-    def panes(self) -> list[Pane]:
-        return panes_of(self.logs, [answer.finding for answer in self.report.answers])
-
-    @property
-    def shown_text(self) -> str:
-        """What a share starts from: the server keeps no log, so the page carries it."""
-        if len(self.panes) == 1:
-            return self.panes[0].text()
-        return "\n\n".join(f"==> {pane.name} <==\n{pane.text()}" for pane in self.panes)
-
-    def _after_lead(self, *roles: Role) -> list[Entry]:
-        return [entry for entry in self.entries[1:] if entry.answer.finding.role in roles]
+    def masked(self) -> Self:
+        return masked(self.replace(secrets=()), self.secrets)

@@ -44,6 +44,7 @@ urlpatterns = [
     *_page("-/families", families.family_list, "families"),
     *_page("-/families/(?P<key>.+)", families.family_page, "family"),
     *_page(f"-/compare/{_REPO}", comparison.comparison_page, "compare"),
+    *_page("-/markdown", shares.markdown_preview, "markdown"),
     *_page("-/share", shares.create, "share-create"),
     *_page("-/share/preview", shares.preview, "share-preview"),
     *_page(_SHARE, shares.show, "share"),

@@ -30,7 +30,8 @@ function copyOnClick(button) {
   const label = button.textContent;
   button.ariaLive = "polite";
   button.addEventListener("click", async () => {
-    const copied = await writeClipboard(document.getElementById(button.dataset.copy).textContent);
+    const source = document.getElementById(button.dataset.copy);
+    const copied = await writeClipboard(source.value ?? source.textContent);
     button.style.minWidth = `${button.offsetWidth}px`;
     button.textContent = copied ? "Copied" : "Could not copy";
     setTimeout(() => (button.textContent = label), COPIED_MS);

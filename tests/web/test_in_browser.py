@@ -62,7 +62,8 @@ def test_marked_log_lines_open_their_findings_and_the_result_copies(page, bundle
     page.locator("#log1-1").click()
     expect(page.locator("#finding-2")).to_be_visible()
     assert_accessible(page)
-    page.get_by_role("button", name="Copy as Markdown").click()
+    click(page, "Copy as Markdown")
+    page.get_by_role("button", name="Copy").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     assert f"```text\n{ACCEPTANCE_LINE}\n```" in page.evaluate("navigator.clipboard.readText()")
 

@@ -18,7 +18,6 @@ from tests.web.helpers import (
     ACCEPTANCE_LINE,
     ACCEPTANCE_LOG,
     ACCEPTANCE_URL,
-    SECRET,
     chatter,
     field,
     text_of,
@@ -32,7 +31,7 @@ def upload(name, data):
 def test_a_result_leads_with_the_cause_its_values_the_fix_and_the_verdict(bundled, client):
     response = client.post("/", {"log": ACCEPTANCE_LOG})
     text = text_of(response)
-    order = ["Found the cause", "Root cause", "What to do", "number from 1 to 4", "Confirmed"]
+    order = ["Found the cause", "Root cause", "What to do", "at most 4.0", "Confirmed"]
     assert sorted(order, key=text.index) == order
     assert '<mark title="n + 1">4</mark>' in response.text
     assert f'href="{ACCEPTANCE_URL}"' in response.text
@@ -97,7 +96,7 @@ def test_a_reworded_message_shows_how_it_differs(scan, client):
     scan(POOL)
     text = text_of(client.post("/", {"log": POOL_LINE.replace("limit", "cap")}))
     assert "A partial match" in text
-    assert "The log has cap for limit" in text
+    assert "The log has cap where the source has limit" in text
 
 
 def test_an_unknown_error_names_the_packages_to_scan(bundled, client):
@@ -113,13 +112,6 @@ def test_an_unknown_error_names_the_packages_to_scan(bundled, client):
 
 def test_a_healthy_log_says_so(bundled, client):
     assert "No errors found" in text_of(client.post("/", {"log": chatter(5)}))
-
-
-def test_markdown_for_a_bug_report_is_masked(bundled, client):
-    response = client.post("/", {"log": f"RuntimeError: the hub refused token={SECRET}\nexit"})
-    markdown = response.text.partition('<pre id="markdown">')[2].partition("</pre>")[0]
-    assert "the hub refused" in markdown
-    assert SECRET not in markdown
 
 
 def test_a_few_words_are_searched_for_without_entering_an_address(bundled, client):

@@ -6,6 +6,8 @@ from msgspec.structs import asdict
 from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.diagnosis import Answer, Report
 from errorkb.catalog.mentions import Mention
+from errorkb.catalog.models import ErrorRecord, Mute
+from errorkb.checks import Verdict
 from errorkb.reply import (
     CheckResult,
     FoundRecord,
@@ -20,7 +22,7 @@ from errorkb.reply import (
     UserFrame,
     WordingChange,
 )
-from errorkb.vocabulary import MatchType
+from errorkb.vocabulary import MatchType, Origin, Role
 
 
 def reply_json(report: Report, base_url: str | None = None) -> Json:
@@ -40,7 +42,7 @@ def build_reply(report: Report, base_url: str | None = None) -> Reply:
 
 def _finding(answer: Answer, base_url: str | None) -> ReplyFinding:
     finding, view = answer.finding, answer.view
-    check = CheckResult.from_json(answer.verdict.as_json()) if answer.verdict else None
+    check = _check(answer.verdict) if answer.verdict else None
     return ReplyFinding(
         role=finding.role.value,
         match_type=(finding.match_type if view else MatchType.UNKNOWN).value,
@@ -68,7 +70,22 @@ def _finding(answer: Answer, base_url: str | None) -> ReplyFinding:
         user_frame=UserFrame.copy_of(finding.user_frame) if finding.user_frame else None,
         other_sites=tuple(record_place(other, base_url) for other in answer.others),
         hints=tuple(record_place(Mention.of(hint), base_url) for hint in answer.hints),
+        tool=finding.tool or None,
+        detail=finding.detail or None,
+        tests=finding.tests,
+        steps=finding.steps,
+        is_guess=finding.is_guess,
+        is_muted=bool(view and finding.role == Role.INFO and _is_muted(view.record)),
     )
+
+
+def _check(verdict: Verdict) -> CheckResult:
+    steps = [step.as_json() for step in verdict.steps]
+    return CheckResult.from_json(verdict.as_json() | {"steps": steps})
+
+
+def _is_muted(record: ErrorRecord) -> bool:
+    return Mute.objects.filter(project=record.project_id, template_key=record.template_key).exists()
 
 
 def record_place(mention: Mention, base_url: str | None = None) -> RecordPlace:
@@ -105,6 +122,9 @@ def _record(answer: Answer, base_url: str | None) -> FoundRecord | None:
         source_url=view.source_url,
         source_code=site.excerpt or None,
         source_code_start=site.excerpt_start if site.excerpt else None,
+        end_line_number=max(site.line, site.end_line) or None,
+        is_preferred_site=site.pk == view.record.site_id,
+        advice_model=advice.model if view.origin == Origin.GENERATED and advice.model else None,
         proof=shown_proof(advice),
         variant=answer.variant.title if answer.variant else None,
     )

@@ -1,10 +1,9 @@
 import json
 import re
-import shlex
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from django import template
 from django.conf import settings
@@ -17,15 +16,15 @@ from errorkb.access import editors
 from errorkb.catalog.jobs import starter_list
 from errorkb.catalog.models import Project, ScanJob
 from errorkb.catalog.records import RecordView
-from errorkb.ecosystems import source_of
-from errorkb.matcher.results import PackageMention
-from errorkb.report.presenter import ORIGINS, RETRY
+from errorkb.reply import FoundRecord, RecordPlace
+from errorkb.report.presenter import ORIGINS, RETRY, LogPlace
 from errorkb.text import counted, shorten
 from errorkb.vocabulary import Origin
 from errorkb.web import markup
 from errorkb.web.caching import Memo
 from errorkb.web.check_form import carried_fields, logged_fields
-from errorkb.web.highlighting import source_lines
+from errorkb.web.highlighting import raising_lines, source_lines
+from errorkb.web.log_pane import Pane
 from errorkb.web.overview import message_counts
 
 register = template.Library()
@@ -34,10 +33,12 @@ register.filter(carried_fields)
 register.filter(counted)
 register.filter(logged_fields)
 register.filter(markup.breakable)
+register.filter(markup.marked_holes)
 register.filter(markup.marked_message)
 register.filter(markup.marked_values)
 register.filter(markup.prose)
 register.filter(markup.rewording)
+register.filter(raising_lines)
 register.filter(shorten)
 register.filter(source_lines)
 
@@ -75,10 +76,21 @@ def gist(text: str) -> str:
 
 
 @register.filter
-def scan_command(mentions: Iterable[PackageMention]) -> str:
-    return shlex.join(
-        ["errorkb", "scan", *(source_of(m.ecosystem, m.name, m.version) for m in mentions)]
-    )
+def is_long(text: str, limit: int) -> bool:
+    return len(text) > limit or text.count("\n") > 1
+
+
+@register.filter
+def anchor_in(place: LogPlace, panes: Sequence[Pane]) -> str:
+    number = next((n for n, pane in enumerate(panes, 1) if pane.name == place.file), 1)
+    return f"log{number}-{place.line}"
+
+
+@register.filter
+def page_of(place: RecordPlace) -> str:
+    """The record's page on this site, whichever address the site had when the reply was made."""
+    is_elsewhere = isinstance(place, FoundRecord) and not place.is_preferred_site
+    return urlsplit(place.url).path + ("?" + urlencode({"site": place.site})) * is_elsewhere
 
 
 @register.filter

@@ -1,7 +1,6 @@
 """The home page, and the result of what is pasted there. Nothing here stores or logs a paste."""
 
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -18,13 +17,11 @@ from errorkb.catalog.serializers.reply import build_reply
 from errorkb.errors import InputError, TooLargeError
 from errorkb.logs import LogInput
 from errorkb.matcher import MatchType
-from errorkb.report.findings import describe_reply
-from errorkb.report.markdown import as_markdown
-from errorkb.report.masking import masked
 from errorkb.web.listing import searched
 from errorkb.web.models import Share
-from errorkb.web.posted import Paste, read_paste
+from errorkb.web.posted import Paste, read_paste, refused_text
 from errorkb.web.results import Result
+from errorkb.web.views.results import result_page
 
 _EXAMPLE = Path(__file__).parent.parent / "example.txt"
 _FEATURED_PROJECTS = 8
@@ -44,7 +41,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if paste.words and not _names_an_error(report, typed=paste.typed):
         response = _search_page(request, paste)
     else:
-        response = result_page(request, Result(report, paste.logs))
+        response = result_page(request, _result(request, report, paste.logs))
     # Not `no-store`: the browser must be able to go back to it from a record.
     patch_cache_control(response, private=True)
     return response
@@ -53,13 +50,12 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 def example(request: HttpRequest) -> HttpResponse:
     logs = [LogInput.of(_EXAMPLE.read_bytes())]
-    return result_page(request, Result(diagnose(logs, count_hits=False), logs), example=True)
+    result = _result(request, diagnose(logs, count_hits=False), logs)
+    return result_page(request, result, example=True)
 
 
-def result_page(request: HttpRequest, result: Result, **context: Any) -> HttpResponse:
-    reply = build_reply(result.report, base_url(request))
-    markdown = as_markdown(describe_reply(masked(reply)))
-    return render(request, "web/result.html", {"result": result, "markdown": markdown, **context})
+def _result(request: HttpRequest, report: Report, logs: list[LogInput]) -> Result:
+    return Result.of(build_reply(report, base_url(request)), logs)
 
 
 def _home_page(request: HttpRequest, problem: str = "", status: int = 200) -> HttpResponse:
@@ -68,6 +64,7 @@ def _home_page(request: HttpRequest, problem: str = "", status: int = 200) -> Ht
     projects = list(Project.objects.visible().order_by("-record_count", "repo"))
     context = {
         "problem": problem,
+        "text": refused_text(request) if problem else "",
         "limit": settings.ERRORKB_MAX_LOG_BYTES,
         "projects": projects[:_FEATURED_PROJECTS],
         "project_count": len(projects),
