@@ -181,9 +181,14 @@ def _unscanned(mentions: Sequence[PackageMention]) -> list[PackageMention]:
         return []
     held = set()
     for package, version in Release.objects.scanned().order_by().values_list("package", "version"):
-        name = canonical("pypi", package)
+        name = _loosely(package)
         held |= {(name, ""), (name, _public(version))}
-    return [m for m in mentions if (canonical("pypi", m.name), _public(m.version)) not in held]
+    return [m for m in mentions if (_loosely(m.name), _public(m.version)) not in held]
+
+
+def _loosely(name: str) -> str:
+    """Without a Maven group, which a log can only suggest, and with any case and punctuation."""
+    return canonical("pypi", name.rpartition(":")[2])
 
 
 def _public(version: str) -> str:

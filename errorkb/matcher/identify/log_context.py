@@ -118,7 +118,8 @@ class LogContext:
 
     def _find_version(self, package: str) -> str:
         for pin in self._paths.values():
-            if pin and pin.version and pin.name == package:
+            # A jar's name gives the artifact for certain, but not its group.
+            if pin and pin.version and pin.name.rpartition(":")[2] == package.rpartition(":")[2]:
                 return pin.version
         name = package.lower()
         for pattern in patterns(WordKind.BANNERS, name):
