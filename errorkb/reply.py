@@ -12,6 +12,7 @@ import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
 from errorkb.fixes import Fix, FixKind
+from errorkb.spread import Spread
 from errorkb.vocabulary import Judgement, MatchType, Origin, Retry, Role, Severity
 
 Json = dict[str, Any]
@@ -255,6 +256,9 @@ class ReplyFinding(ReplyPart, frozen=True, kw_only=True):
     reasons: tuple[str, ...] = ()
     changes: tuple[WordingChange, ...] = ()
     variants: tuple[OtherText, ...] = ()
+    # There are other texts than those in `variants`.
+    more_variants: bool = False
+    spread: Spread | None = None
     file: str | None = None
     worker: str | None = None
     first_seen: str | None = None

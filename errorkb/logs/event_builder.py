@@ -32,6 +32,8 @@ class OpenEvent:
     origin: Frame | None = None
     # Frames printed after the message, which is then complete.
     trailing: list[Frame] = field(default_factory=list)
+    first_line: int = 0
+    last_line: int = 0
 
     def accepts(self, line: Line) -> bool:
         head = self.lines[0]
@@ -49,7 +51,9 @@ class OpenEvent:
         if self.trailing or self.origin:
             frames = (*frames, *reversed(self.trailing), *filter(None, [self.origin]))
         said = (tuple(self.lines), self.raised, self.error_class)
-        return Event(*said, frames, self.statement, self.chain, self.link)
+        return Event(
+            *said, frames, self.statement, self.chain, self.link, self.first_line, self.last_line
+        )
 
 
 class EventBuilder:
@@ -69,6 +73,10 @@ class EventBuilder:
     @property
     def raised(self) -> OpenEvent | None:
         return self.current if self.current and self.current.raised else None
+
+    @property
+    def awaits_exception(self) -> bool:
+        return bool(self.trace or self._chain or self.ignores_next)
 
     @property
     def expects_more(self) -> bool:
@@ -107,8 +115,10 @@ class EventBuilder:
         if not (self.trace or is_blank):
             self._chain, self._link = 0, ChainLink.NONE
 
-    def add_trailing(self, frame: Frame) -> None:
+    def add_trailing(self, frame: Frame, number: int = 0) -> None:
         current = self.raised or self._raise_last_line()
+        if current:
+            current.last_line = number
         if current and len(current.trailing) < _MAX_TRAILING_FRAMES:
             current.trailing.append(frame)
 
@@ -177,6 +187,7 @@ class EventBuilder:
             chain=self._last_chain,
             link=self._link,
             origin=header.frame,
+            first_line=trace.first_line,
         )
         self.trace, self._chain, self._link, self.ignores_next = None, 0, ChainLink.NONE, False
 

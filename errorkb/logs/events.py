@@ -70,3 +70,6 @@ class Event:
     # Shared by the events of one chain of exceptions; 0 for a lone line.
     chain: int = 0
     link: ChainLink = ChainLink.NONE
+    # The numbers of a trace's first line above the message, and its last frame below; or 0.
+    first_line: int = 0
+    last_line: int = 0

@@ -31,7 +31,7 @@ class EventParser:
         self._builders: dict[str, EventBuilder] = {}
         self._unflushed: dict[EventBuilder, None] = {}
         self._previous = self._new_builder("")
-        self._busy_until = 0
+        self._busy_until = self._open_until = 0
 
     def feed(self, number: int, text: str) -> int:
         """Returns how many lines the text held."""
@@ -45,12 +45,20 @@ class EventParser:
             self._unflushed[builder] = None
             if builder.expects_more:
                 self._busy_until = number + (_PATIENCE if line.worker else 1)
+            if builder.awaits_exception:
+                self._open_until = number + (_PATIENCE if line.worker else 1)
+            elif builder.raised and not any(each.awaits_exception for each in self._unflushed):
+                self._open_until = 0
         return lines
 
     def is_busy(self, number: int) -> bool:
         """Whether this line may belong to something that is still being read."""
+        return number <= self._busy_until or self.is_mid_failure(number)
+
+    def is_mid_failure(self, number: int) -> bool:
+        """Whether a trace, report or prompt is unfinished, and not just an exception's message."""
         in_report = self._pytest.is_in_report(number)
-        return number <= self._busy_until or in_report or self._extractor.in_prompt
+        return number <= self._open_until or in_report or self._extractor.in_prompt
 
     def flush(self) -> None:
         """Lines are about to be skipped, or the log is at its end."""
@@ -87,7 +95,7 @@ class EventParser:
         elif trace and trace.take_echo(line):
             return
         elif frame := frames.trailing_frame(body):
-            builder.add_trailing(frame)
+            builder.add_trailing(frame, line.number)
         elif builder.is_warning_source(body):
             builder.flush()
         elif frames.is_source_code(body):

@@ -17,6 +17,7 @@ NUMBERED_SOURCE = re.compile(r"\s*+(?:(?P<marked>-++> ?|❱ *+)?(?P<line>\d{1,7}
 
 class OpenTraceback:
     def __init__(self, first: Line) -> None:
+        self.first_line = first.number
         self.worker = first.worker
         self.frames: deque[Frame] = deque(maxlen=_MAX_FRAMES)
         self.statement = ""

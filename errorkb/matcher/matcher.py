@@ -4,12 +4,14 @@ from collections.abc import Collection, Iterable, Sequence
 
 from errorkb.logs import LogInput
 from errorkb.logs.archives import Unpacker
+from errorkb.logs.decoding import read_blocks
 from errorkb.matcher.causes.findings import finding_of
 from errorkb.matcher.causes.ranking import rank
 from errorkb.matcher.identify.log_context import LogContext
 from errorkb.matcher.index.compiled import Index
 from errorkb.matcher.index.index_set import IndexSet
 from errorkb.matcher.results import Diagnosis, Options
+from errorkb.matcher.stream.deadline import current_deadline
 from errorkb.matcher.stream.sweep import Sweep
 from errorkb.matcher.stream.tally import MAX_UNKNOWN_GROUPS, Tally
 
@@ -22,13 +24,17 @@ class Matcher:
 
     def diagnose(self, logs: Iterable[LogInput], options: Options) -> Diagnosis:
         index_set = self._index_set.of_repo(options.repo) if options.repo else self._index_set
-        tally, log_context = Tally(), LogContext(options)
-        names, line_counts = [], []
+        tally, log_context = Tally(options.variants), LogContext(options)
+        names: list[str] = []
+        line_counts: list[int] = []
         notes: list[str] = []
         unpacker = Unpacker(options.max_bytes)
         for log in unpacker.logs(logs):
+            if names and current_deadline().has_passed():
+                notes.append(f"Time ran out, so {log.name} and any logs after it were not read.")
+                break
             sweep = Sweep(index_set, tally, log_context)
-            sweep.read(log, options.max_bytes)
+            sweep.read(read_blocks(log, options.max_bytes), log.name)
             names.append(log.name)
             line_counts.append(sweep.lines)
             notes += sweep.notes
@@ -41,7 +47,9 @@ class Matcher:
         ranked = rank(list(tally.groups.values()), line_counts)
         shown = ranked[: options.limit or None]
         return Diagnosis(
-            findings=tuple(finding_of(item, names, index_set, log_context) for item in shown),
+            findings=tuple(
+                finding_of(item, names, tally, index_set, log_context) for item in shown
+            ),
             lines=sum(line_counts),
             omitted=len(ranked) - len(shown),
             packages=log_context.packages(),

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from errorkb.logs.events import Frame
+from errorkb.spread import Spread
 from errorkb.vocabulary import MatchType as MatchType
 from errorkb.vocabulary import Role as Role
 from errorkb.vocabulary import Severity
@@ -77,8 +78,10 @@ class Finding:
     first_seen: str = ""
     last_seen: str = ""
     user_frame: Location | None = None
-    # The first twenty.
+    # The first `Options.variants`, and whether there are others.
     variants: tuple[Variant, ...] = ()
+    more_variants: bool = False
+    spread: Spread | None = None
     # The tool that reported it, such as "pytest", and the report in the tool's own words.
     tool: str = ""
     detail: str = ""
@@ -123,3 +126,5 @@ class Options:
     deployed: Mapping[str, str] = field(default_factory=dict)
     # Bytes after unpacking; None is no limit.
     max_bytes: int | None = None
+    # How many other texts a finding lists.
+    variants: int = 20

@@ -46,5 +46,5 @@ def test_a_damaged_sample_is_still_read(format, data):
 def test_markers_lead_to_the_first_cause_in_a_large_log(format, monkeypatch):
     logs = [log.read_bytes() for log in sample_logs(FOLDER / format.name)]
     raised = {log: causes(log)[0] for log in logs if causes(log) and causes(log)[0][1]}
-    monkeypatch.setattr(sweep, "THOROUGH_BYTES", 0)
+    monkeypatch.setattr(sweep, "LAST_LINES", 0)
     assert {log: causes(log)[0] for log in raised} == raised

@@ -63,6 +63,8 @@ def _finding(answer: Answer, base_url: str | None) -> ReplyFinding:
         reasons=finding.reasons,
         changes=tuple(map(WordingChange.copy_of, finding.changes)),
         variants=tuple(map(OtherText.copy_of, finding.variants)),
+        more_variants=finding.more_variants,
+        spread=finding.spread,
         file=finding.file or None,
         worker=finding.worker or None,
         first_seen=finding.first_seen or None,

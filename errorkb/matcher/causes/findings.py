@@ -2,12 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 
-from errorkb.logs.decoding import decode
-from errorkb.logs.events import Line
 from errorkb.logs.formats.frames import is_third_party
-from errorkb.logs.lines.extractor import LineExtractor
 from errorkb.matcher import weights
 from errorkb.matcher.causes.ranking import RankedError
 from errorkb.matcher.fit.template_match import TemplateMatch
@@ -20,7 +16,8 @@ from errorkb.matcher.index.entry import Entry, Place
 from errorkb.matcher.index.index_set import IndexSet
 from errorkb.matcher.index.wording import HOLE
 from errorkb.matcher.results import Change, Finding, Location, MatchType, Value, Variant
-from errorkb.matcher.stream.tally import MAX_VARIANTS, ErrorGroup
+from errorkb.matcher.stream.tally import ErrorGroup, Tally
+from errorkb.matcher.trends.summary import spread_of
 
 MAX_TEXT = 4000
 _MAX_OTHER_RECORDS = 50
@@ -33,10 +30,14 @@ _AGREEMENTS = {
 
 
 def finding_of(
-    item: RankedError, files: Sequence[str], index_set: IndexSet, log_context: LogContext
+    item: RankedError,
+    files: Sequence[str],
+    tally: Tally,
+    index_set: IndexSet,
+    log_context: LogContext,
 ) -> Finding:
     group, example = item.group, item.group.example
-    text, last = example.text.strip(), group.last.content
+    text, variants = example.text.strip(), tuple(_variants(group, files))
     finding = Finding(
         role=item.role,
         match_type=example.match_type,
@@ -51,10 +52,12 @@ def finding_of(
         failure=item.failure,
         cause_missing=item.cause_missing,
         file=files[group.log],
-        variants=tuple(islice(_variants(group, files), MAX_VARIANTS)),
+        variants=variants[: tally.most_variants],
+        more_variants=len(variants) > tally.most_variants,
+        spread=spread_of(group.counts, files, tally.period),
         worker=group.worker,
-        first_seen=group.first_seen,
-        last_seen=last if isinstance(last, str) else _line_of(last).time,
+        first_seen=group.counts.earliest[1],
+        last_seen=group.counts.latest[1],
         user_frame=_user_frame(example, None),
         frames=tuple(example.message.frames),
         reasons=tuple(_role_reasons(item)),
@@ -71,18 +74,10 @@ def finding_of(
 def _variants(group: ErrorGroup, files: Sequence[str]) -> Iterator[Variant]:
     seen = {without_digits(group.example.text.strip().partition("\n")[0])}
     for sighting in sorted(group.variants.values(), key=lambda sighting: sighting[:2]):
-        text = (
-            sighting.content
-            if isinstance(sighting.content, str)
-            else _line_of(sighting.content).body.strip()
-        )
+        text = sighting.text
         if (shape := without_digits(text.partition("\n")[0])) not in seen:
             seen.add(shape)
             yield Variant(text, sighting.line, files[sighting.log])
-
-
-def _line_of(unread: bytes) -> Line:
-    return next(LineExtractor().lines(1, decode(unread)))
 
 
 def _with_record(finding: Finding, example: Occurrence, log_context: LogContext) -> Finding:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import cached_property
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -80,10 +81,12 @@ class Aligner:
 
     def __init__(self, message: Message) -> None:
         self._message = message
-        self._tokens = list(islice(_TOKEN.finditer(message.text, message.start), _MAX_TOKENS))
-        self._matcher = SequenceMatcher(None, b=_words(self._tokens), autojunk=False)
 
-    def read(self, wording: Wording) -> TemplateMatch | None:
+    def read(self, wording: Wording, least_letters: int) -> TemplateMatch | None:
+        """None at once if the two have too few words in common to share so many letters."""
+        text = self._message.folded.text
+        if sum(size for word, size in wording.word_sizes if word in text) < least_letters:
+            return None
         runs, message = self._runs(wording), self._message
         if not runs or runs[0].theirs[0] >= message.end:
             return None
@@ -112,6 +115,14 @@ class Aligner:
                 if extra_letters and gap.expected.strip(" .")
             ),
         )
+
+    @cached_property
+    def _tokens(self) -> list[re.Match[str]]:
+        return list(islice(_TOKEN.finditer(self._message.text, self._message.start), _MAX_TOKENS))
+
+    @cached_property
+    def _matcher(self) -> SequenceMatcher[str]:
+        return SequenceMatcher(None, b=_words(self._tokens), autojunk=False)
 
     def _start(self, first: _Run) -> int:
         """Skips words before a colon, which another program has put before the message."""

@@ -48,9 +48,11 @@ def identify(index_set: IndexSet, message: Message, *, thorough: bool) -> list[S
     matches = _convincing(fits.values(), message)
     if _is_settled(matches, message) and not _may_run_on(anchored, message):
         return matches
-    complete, near = index_set.similar(message.body) if thorough else ([], [])
+    complete, near = _similar(index_set, message, message.body) if thorough else ([], [])
     if thorough and message.runs_on:
-        further = index_set.similar(message.text[message.start : message.end + _FURTHER_CHARACTERS])
+        further = _similar(
+            index_set, message, message.text[message.start : message.end + _FURTHER_CHARACTERS]
+        )
         complete, near = complete + further[0], near + further[1][:_FURTHER_TRIED]
     wordless = index_set.wordless(bare_class(message.error_class))
     wordings = dict.fromkeys((*anchored, *complete, *near, *wordless))
@@ -71,12 +73,23 @@ def identify(index_set: IndexSet, message: Message, *, thorough: bool) -> list[S
     return _best_first(matches + _partial_matches(unread, message, matches))
 
 
+def _similar(
+    index_set: IndexSet, message: Message, text: str
+) -> tuple[list[Wording], list[Wording]]:
+    """Without a class or a stack to support them, only words that are rare can convince."""
+    if message.raised or message.error_class or message.frames or message.is_detail:
+        return index_set.similar(text)
+    return [], index_set.clearly_similar(text)
+
+
 def _partial_matches(
     wordings: list[Wording], message: Message, exact: list[ScoredMatch]
 ) -> list[ScoredMatch]:
     """Leaves out a rewording if an exact match explains the very words that differ."""
     aligner = Aligner(message)
-    fits = [aligner.read(wording) for wording in wordings if not wording.regex]
+    has_place = message.frames or message.source
+    least = weights.PARTIAL_LEAST_LETTERS if has_place else weights.PARTIAL_ENOUGH_IF_CUT
+    fits = [aligner.read(wording, least) for wording in wordings if not wording.regex]
     explained = [span for scored in exact[:1] for span in scored.fit.literal_spans()]
     return _convincing((r for r in fits if r and not _overlap(r.changed, explained)), message)
 
@@ -130,8 +143,13 @@ def by_code(index_set: IndexSet, message: Message) -> list[Entry]:
 def hints(index_set: IndexSet, message: Message) -> list[Wording]:
     """Wordings that share much of a message, though not enough to assert."""
     aligner = Aligner(message)
-    near = (w for w in index_set.similar(message.body)[1] if not w.regex and not w.is_statement)
-    fits = [r for r in map(aligner.read, near) if r and r.wording.entries and _is_near(r)]
+    near = (
+        w
+        for w in _similar(index_set, message, message.body)[1]
+        if not w.regex and not w.is_statement
+    )
+    aligned = (aligner.read(wording, weights.HINT_LETTERS) for wording in near)
+    fits = [r for r in aligned if r and _is_near(r) and r.wording.entries]
     fits.sort(key=lambda fit: fit.extra_letters * weights.PARTIAL_EXTRA_LETTER - fit.letters)
     return list({fit.wording.key: fit.wording for fit in fits}.values())[:_MAX_HINTS]
 

@@ -1,5 +1,6 @@
 """Finds the errors in one event of a log, whether or not a record knows them."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 from errorkb.logs.events import Event, Line
@@ -19,15 +20,23 @@ _MAX_LOOSE_LINES = 8
 _LEADS_ON = (":", ",", "(", "[", "{")
 
 
-def recognise(index_set: IndexSet, event: Event, *, thorough: bool) -> list[Occurrence]:
-    """Unless `thorough`, only lines that look like errors are tried for partial matches."""
+def recognise(
+    index_set: IndexSet, event: Event, *, thorough: bool, idle: Container[int] = ()
+) -> list[Occurrence]:
+    """Unless `thorough`, only lines that look like errors are tried for partial matches.
+
+    The lines numbered in `idle` have no sign of an error, so they can only continue one.
+    """
     found: list[Occurrence] = []
     # The occurrence that reaches the line before this one.
     latest: Occurrence | None = None
     position = 0
     while position < len(event.lines):
         line = event.lines[position]
-        if occurrence := _read_line(index_set, event, position, thorough=thorough):
+        is_idle = line.number in idle and not _is_set_up(event, position)
+        if not is_idle and (
+            occurrence := _read_line(index_set, event, position, thorough=thorough)
+        ):
             position += occurrence.message.text.count("\n", 0, occurrence.end)
             occurrence.end_line = event.lines[position].number
             is_inner = bool(found) and _is_part_of(found[0], occurrence, event)
@@ -40,6 +49,14 @@ def recognise(index_set: IndexSet, event: Event, *, thorough: bool) -> list[Occu
             latest = None
         position += 1
     return found
+
+
+def _is_set_up(event: Event, position: int) -> bool:
+    """Whether the lines before it say that this one is an error, whatever its words."""
+    if not position:
+        return event.raised or bool(event.error_class or event.frames)
+    before = event.lines[position - 1].body.strip()
+    return event.lines[position].is_detail or (event.raised and before[-1:] in ("", ":"))
 
 
 def _read_line(

@@ -15,6 +15,7 @@ from errorkb.matcher.index import keys
 from errorkb.matcher.index.container import SectionWriter, TableWriter, hashed
 from errorkb.matcher.index.entry import Entry
 from errorkb.matcher.index.entry_codec import encode_entry, outline
+from errorkb.matcher.index.markers import PATTERNS, compiled_markers
 from errorkb.matcher.index.wording import bare_class
 from errorkb.vocabulary import Origin
 
@@ -97,6 +98,8 @@ class _Builder:
             database = _compile(anchors)
             tables.result()
         out.close("database", database)
+        out.close("marker patterns", "\0".join(PATTERNS).encode())
+        out.close("markers", compiled_markers())
         out.finish()
 
     def _write_tables(self) -> None:

@@ -3,8 +3,9 @@
 import io
 import mmap
 from collections import Counter
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -15,8 +16,10 @@ from errorkb.matcher.index.container import Buffer, IndexFileError, Sections, Ta
 from errorkb.matcher.index.entry import Entry
 from errorkb.matcher.index.entry_codec import decode_entry
 from errorkb.matcher.index.literal_scanner import LiteralScanner
+from errorkb.matcher.index.markers import PATTERNS, compiled_markers
 
-# A pair that keys more wordings than this brings none of them nearer.
+_CACHED_PAIRS = 30_000
+# A pair that more wordings are filed under brings none of them nearer.
 _MOST_TELLING = 100
 
 
@@ -57,7 +60,7 @@ class Index:
         """The end offset and number of every anchor in `data`."""
         return self._scanner.hits(data) if self._scanner else []
 
-    def anchored(self, anchor: int) -> list[int]:
+    def anchored(self, anchor: int) -> Sequence[int]:
         return self._table("anchors").get(anchor)
 
     @cached_property
@@ -67,18 +70,22 @@ class Index:
 
     def sharing(self, pairs: Iterable[int]) -> tuple[list[int], Counter[int]]:
         """Wordings that have no keys but these pairs; and for all, how rare the shared ones are."""
-        shared: Counter[int] = Counter()
-        rarity: Counter[int] = Counter()
-        for numbers in filter(None, map(self._table("pairs").get, pairs)):
-            shared.update(numbers)
-            if len(numbers) <= _MOST_TELLING:
-                rarity.update(
-                    dict.fromkeys(numbers, 1 + (_MOST_TELLING // len(numbers)).bit_length())
-                )
-        totals = self._pair_counts
-        return [number for number, count in shared.most_common() if count >= totals[number]], rarity
+        filed = list(filter(None, map(self._paired, pairs)))
+        shared, totals = Counter(chain.from_iterable(filed)), self._pair_counts
+        complete = [number for number, count in shared.items() if count >= totals[number]]
+        complete.sort(key=shared.__getitem__, reverse=True)
+        telling = (numbers for numbers in filed if len(numbers) <= _MOST_TELLING)
+        votes = (list(each) * (1 + (_MOST_TELLING // len(each)).bit_length()) for each in telling)
+        return complete, Counter(chain.from_iterable(votes))
 
-    def wordless(self, error_class: str) -> list[int]:
+    def sharing_rare(self, pairs: Iterable[int]) -> list[int]:
+        """Wordings with two of these pairs, or no other. Common pairs do not count."""
+        filed = [each for each in map(self._paired, pairs) if 0 < len(each) <= _MOST_TELLING]
+        shared, totals = Counter(chain.from_iterable(filed)), self._pair_counts
+        numbers = [number for number, count in shared.items() if count > 1 or totals[number] == 1]
+        return sorted(numbers, key=lambda number: totals[number] / 100 - shared[number])
+
+    def wordless(self, error_class: str) -> Sequence[int]:
         return self._table("classes").get(hashed(error_class))
 
     def outline(self, wording: int) -> str:
@@ -90,7 +97,7 @@ class Index:
     def named(self, name: str) -> list[Entry]:
         return self._entries(self._table("names").get(hashed(name)))
 
-    def _entries(self, numbers: list[int]) -> list[Entry]:
+    def _entries(self, numbers: Sequence[int]) -> list[Entry]:
         return [decode_entry(self._sections.item("entries", number)) for number in numbers]
 
     def _table(self, name: str) -> Table:
@@ -99,15 +106,28 @@ class Index:
         return self._tables[name]
 
     @cached_property
+    def _paired(self) -> Callable[[int], Sequence[int]]:
+        return lru_cache(_CACHED_PAIRS)(self._table("pairs").get)
+
+    @cached_property
     def _pair_counts(self) -> memoryview:
+        """For each wording, how many pairs it is filed under."""
         return self._sections.read("pair counts")
+
+    @cached_property
+    def markers(self) -> LiteralScanner:
+        """Stored with the index, unless the code's markers have changed since it was built."""
+        is_current = self._sections.read("marker patterns") == "\0".join(PATTERNS).encode()
+        return _loaded(self._sections.read("markers") if is_current else compiled_markers())
 
     @cached_property
     def _scanner(self) -> LiteralScanner | None:
         stored = self._sections.read("database")
-        try:
-            if stored:
-                return LiteralScanner(hyperscan.loadb(bytes(stored), hyperscan.HS_MODE_BLOCK))
-        except hyperscan.error as error:
-            raise IndexFileError(f"the index was built for another machine: {error}") from error
-        return None
+        return _loaded(stored) if stored else None
+
+
+def _loaded(stored: bytes | memoryview) -> LiteralScanner:
+    try:
+        return LiteralScanner(hyperscan.loadb(bytes(stored), hyperscan.HS_MODE_BLOCK))
+    except hyperscan.error as error:
+        raise IndexFileError(f"the index was built for another machine: {error}") from error

@@ -11,13 +11,13 @@ import sys
 import zlib
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
 from errorkb.errors import InputError
 
 # Raise the number whenever the layout, or the way that keys and anchors are made, changes.
-_MAGIC = f"errorkb-index-3-{sys.byteorder}".encode().ljust(24)
+_MAGIC = f"errorkb-index-4-{sys.byteorder}".encode().ljust(24)
 _FOOTER = struct.Struct("<QI24s")
 _PAGE_BYTES = 1 << 16
 _CHECKED_ON_OPENING = 16 << 20
@@ -111,10 +111,12 @@ class Table:
 
     def __init__(self, rows: memoryview) -> None:
         self._rows = rows.cast("Q")
+        # The low half of each row.
+        self._numbers = rows.cast("I")[sys.byteorder == "big" :: 2]
 
-    def get(self, key: int) -> list[int]:
+    def get(self, key: int) -> Sequence[int]:
         rows = self._rows
         start = bisect_left(rows, key << 32)
         if start == len(rows) or rows[start] >> 32 != key:
-            return []
-        return [row & 0xFFFFFFFF for row in rows[start : bisect_left(rows, key + 1 << 32, start)]]
+            return ()
+        return self._numbers[start : bisect_left(rows, key + 1 << 32, start)]

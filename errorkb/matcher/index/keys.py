@@ -32,10 +32,10 @@ def template_pairs(literals: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(pairs or [word for run in split for word in run]))
 
 
-def text_pairs(text: str) -> set[str]:
+def text_pairs(text: str) -> dict[str, None]:
     """Every key that `template_pairs` could give for a template of this text."""
     split = words(text)
-    return {*split, *map(" ".join, pairwise(split))}
+    return dict.fromkeys((*map(" ".join, pairwise(split)), *split))
 
 
 def anchor_choices(literals: Sequence[str]) -> list[str]:

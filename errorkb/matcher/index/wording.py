@@ -16,6 +16,8 @@ HOLE = "\0"
 # So many letters are unlikely to be in a line by chance.
 _TELLING = 12
 _SEVERITIES = list(Severity)
+_WORD = re.compile(r"[^\W_]+")
+_DIGIT = re.compile("[0-9]")
 _ADJACENT_HOLES = re.compile("\0\0+")
 
 
@@ -52,6 +54,15 @@ class Wording:
     @cached_property
     def letters(self) -> int:
         return count_letters(self.text)
+
+    @cached_property
+    def word_sizes(self) -> list[tuple[str, int]]:
+        """Each word in lower case, with its letters."""
+        return [(word, len(word.encode())) for word in _WORD.findall(self.text.lower())]
+
+    @cached_property
+    def depends_on_digits(self) -> bool:
+        return bool(self.regex or _DIGIT.search(self.text))
 
     @cached_property
     def classes(self) -> frozenset[str]:

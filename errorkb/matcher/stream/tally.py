@@ -1,7 +1,7 @@
 """Occurrences, counted by error in bounded memory."""
 
 from collections import OrderedDict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,9 +9,10 @@ from errorkb.logs.events import ChainLink, Event
 from errorkb.matcher.fit.value_guess import without_digits
 from errorkb.matcher.identify.occurrence import Occurrence
 from errorkb.matcher.results import MatchType
+from errorkb.matcher.trends.counts import OccurrenceCounts
+from errorkb.matcher.trends.summary import Period
 
 MAX_UNKNOWN_GROUPS = 10_000
-MAX_VARIANTS = 20
 _OPEN_CHAINS = 256
 _MAX_CHAIN = 32
 _VARIANT_CHARACTERS = 1000
@@ -19,11 +20,18 @@ _VARIANT_CHARACTERS = 1000
 Chain = list[tuple["ErrorGroup", ChainLink]]
 
 
+class LogLine(NamedTuple):
+    log: int
+    line: int
+
+
+_NOWHERE = LogLine(0, 0)
+
+
 class Sighting(NamedTuple):
     log: int
     line: int
-    # Bytes are a line that was counted without being read; it is read if it is ever shown.
-    content: str | bytes
+    text: str
 
 
 @dataclass(eq=False, slots=True)
@@ -36,20 +44,29 @@ class ErrorGroup:
     line: int
     end_line: int
     worker: str
-    first_seen: str
-    # Its content is the time.
-    last: Sighting
     count: int = 0
+    last: LogLine = _NOWHERE
+    counts: OccurrenceCounts = field(default_factory=OccurrenceCounts)
     # Its texts, by what is left of them without digits.
     variants: dict[bytes, Sighting] = field(default_factory=dict)
     # The chain in which it first appears with other errors, the innermost first.
     chain: Chain = field(default_factory=list)
+    # It made room for another unknown error.
+    is_dropped: bool = False
     # The errors that it first quoted.
     inner: list["ErrorGroup"] = field(default_factory=list)
 
 
+class Counted(NamedTuple):
+    occurrence: Occurrence
+    # Its own and those of the errors that it quotes, unless its chain has counted them already.
+    groups: list[ErrorGroup]
+
+
 class Tally:
-    def __init__(self) -> None:
+    def __init__(self, most_variants: int) -> None:
+        self.most_variants = most_variants
+        self.period = Period()
         self.groups: dict[str, ErrorGroup] = {}
         # Occurrences of unknown errors that there was no room for.
         self.dropped = 0
@@ -61,43 +78,37 @@ class Tally:
         self._log += 1
         self._chains.clear()
 
-    def add(self, event: Event, occurrences: list[Occurrence]) -> list[list[ErrorGroup]]:
-        """Returns, for each occurrence, its group and those of the errors that it quotes."""
+    def add(self, event: Event, occurrences: list[Occurrence]) -> list[Counted]:
         linked = _linked(event, occurrences)
-        counted = []
-        for occurrence in occurrences:
+        counted = [Counted(occurrence, []) for occurrence in occurrences]
+        for occurrence, groups in counted:
             chain = self._chain(event.chain) if occurrence is linked else []
-            counted.append(self._count(occurrence, chain))
+            group = self._count(occurrence, chain, groups)
             if occurrence is linked:
-                _join(chain, counted[-1][0], event.link)
+                _join(chain, group, event.link)
         return counted
 
-    def add_unread(
-        self,
-        groups: Sequence[ErrorGroup],
-        count: int,
-        last: tuple[int, bytes],
-        variants: Iterable[tuple[int, bytes]],
-    ) -> None:
-        """Count lines like one that was counted towards these groups."""
+    def add_repeat(self, groups: Sequence[ErrorGroup], line: int, worker: str, time: str) -> None:
+        """Counts a line like one that was counted towards these groups."""
         for group in groups:
-            group.count += count
-            self.dropped += count * (self.groups.get(group.example.key) is not group)
-            if (self._log, last[0]) > group.last[:2]:
-                group.last = Sighting(self._log, *last)
-        for number, line in variants:
-            if len(groups[0].variants) < 2 * MAX_VARIANTS:
-                groups[0].variants[line] = Sighting(self._log, number, line)
+            group.count += 1
+            if (self._log, line) > group.last:
+                group.last = LogLine(self._log, line)
+            group.counts.add(self._log, line, worker, time)
+            self.dropped += group.is_dropped
 
-    def _count(self, occurrence: Occurrence, chain: Chain) -> list[ErrorGroup]:
+    def _count(self, occurrence: Occurrence, chain: Chain, counted: list[ErrorGroup]) -> ErrorGroup:
         group = self.groups.get(occurrence.key) or self._new_group(occurrence)
         # An exception is often logged and then printed, or raised again as it is.
         if not any(group is member or group in member.inner for member, _ in chain):
-            group.count += 1
+            line = occurrence.line
+            self.add_repeat([group], line.number, line.worker, line.time)
+            counted.append(group)
         self._note(group, occurrence)
-        inner = [self._count(quoted, chain) for quoted in occurrence.inner]
-        group.inner = group.inner or [groups[0] for groups in inner if groups[0] is not group]
-        return [group, *(other for groups in inner for other in groups)]
+        if occurrence.inner:
+            inner = [self._count(quoted, chain, counted) for quoted in occurrence.inner]
+            group.inner = group.inner or [each for each in inner if each is not group]
+        return group
 
     def _note(self, group: ErrorGroup, occurrence: Occurrence) -> None:
         """Workers' events end in any order, so the first to arrive may not be the first."""
@@ -105,13 +116,11 @@ class Tally:
         position = (self._log, line.number)
         if position < (group.log, group.line):
             group.line, group.end_line, group.worker = line.number, occurrence.end_line, line.worker
-            group.first_seen = line.time or group.first_seen
             group.example = max(occurrence, group.example, key=_richness)
-        elif occurrence.message.raised:
+        elif occurrence.message.raised and occurrence is not group.example:
             group.example = max(group.example, occurrence, key=_richness)
-        if line.time and position > group.last[:2]:
-            group.last = Sighting(*position, line.time)
-        if len(group.variants) <= MAX_VARIANTS:
+        # The example's own text is one of them, and one more shows that some were left out.
+        if len(group.variants) <= self.most_variants + 1:
             text = occurrence.text[:_VARIANT_CHARACTERS].strip()
             group.variants.setdefault(without_digits(text), Sighting(*position, text))
 
@@ -121,13 +130,12 @@ class Tally:
             keys = self._unknown[occurrence.message.raised]
             # The newest makes room, so that both the first errors and the very last are kept.
             if len(keys) == MAX_UNKNOWN_GROUPS:
-                self.dropped += self.groups.pop(keys.pop()).count
+                newest = self.groups.pop(keys.pop())
+                newest.is_dropped = True
+                self.dropped += newest.count
             keys.append(occurrence.key)
-        last = Sighting(self._log, line.number, line.time)
         place = (self._log, line.number, occurrence.end_line)
-        group = self.groups[occurrence.key] = ErrorGroup(
-            occurrence, *place, line.worker, line.time, last
-        )
+        group = self.groups[occurrence.key] = ErrorGroup(occurrence, *place, line.worker)
         return group
 
     def _chain(self, number: int) -> Chain:

@@ -1,83 +1,91 @@
-"""Which lines of a large log deserve Python's time: those with an anchor or a marker."""
+"""Finds the lines that deserve Python's time: those with an anchor, a marker or a failure word."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, count
+from operator import add
 from typing import Any
 
-import hyperscan
-
-from errorkb.logs.formats import MARKERS
 from errorkb.matcher.index.index_set import IndexSet
-from errorkb.matcher.index.literal_scanner import LiteralScanner
+from errorkb.matcher.index.markers import TRACE_MARKERS, WORD_MARKERS
+from errorkb.matcher.index.wording import Wording
 
-# What was hit: an index's position and its anchor, or one of these and a number.
-MARKER, UNANCHORED, FOLLOWS = -1, -2, -3
-Hit = tuple[int, int]
+# What was found in a line, in order. Anchors are numbered from 0 up, and markers from -1 down.
+Hits = tuple[int, ...]
 
-_MAX_LOOKAHEAD = 4000
-# It opens no prompt, and nothing in it is escaped or redrawn, so no other line hides within it.
-_ROUTINE = re.compile(rb"(?!.*prompt)(?=.{0,80}?\b(?:INFO|DEBUG)\b)[^\\&{\r\x1b]*+\r?\Z")
+# The line is next to an anchor whose message has several lines.
+_IN_MESSAGE = -1_000_000
+_FIRST_PATTERN = _IN_MESSAGE - 1
+_TRACE_HITS = frozenset(~number for number in TRACE_MARKERS)
+_FAINT_HITS = frozenset((_IN_MESSAGE, *(~number for number in WORD_MARKERS)))
+_MOST_NEIGHBOURS = 40
+# `ESC[1;31m`, with or without its ESC
+_COLOUR = re.compile(rb"\[[0-9;]{1,30}+m")
+_SIGNS_OF_COLOUR = (b"\x1b", b"[0m", b"[39m")
 
 
-def hit_lines(index_set: IndexSet, block: bytes) -> Iterator[tuple[int, int, frozenset[Hit]]]:
-    """The start and end of each such line, in order, with what was hit in it."""
-    start = end = -1
-    found: list[Hit] = []
-    for offset, source, number in _hits(index_set, block):
+def marked_lines(index_set: IndexSet, block: bytes, lines: Sequence[bytes]) -> dict[int, Hits]:
+    """The position of each such line, in order, with its hits."""
+    if any(sign in block for sign in _SIGNS_OF_COLOUR):
+        # Colours fall in the middle of markers and anchors.
+        block = _COLOUR.sub(b"", block).replace(b"\x1b", b"")
+        lines = block.split(b"\n")
+    ends = list(map(add, accumulate(map(len, lines)), count(1)))
+    marked: dict[int, Hits] = {}
+    position = end = -1
+    for offset, hit in _hits(index_set, block):
         if offset > end:
-            if found:
-                yield start, end, frozenset(found)
-            start = block.rfind(b"\n", 0, offset) + 1
-            end = block.find(b"\n", offset)
-            end, found = len(block) if end < 0 else end, []
-        found.append((source, number))
-    if found:
-        yield start, end, frozenset(found)
+            position = bisect_left(ends, offset, position + 1)
+            end = ends[position]
+            marked[position] = (hit,)
+        elif len(hits := marked[position]) < 32 or hit not in hits:
+            marked[position] += (hit,)
+    return _with_whole_messages(index_set, marked, len(lines))
 
 
-def idle_lines(index_set: IndexSet, block: bytes) -> set[int]:
-    """Lines that need not be read: INFO or DEBUG lines with no hit, between two others."""
-    hit = {start for start, _, _ in hit_lines(index_set, block)}
-    routine, start = set(), 0
-    for position, line in enumerate(block.split(b"\n")):
-        if start not in hit and _ROUTINE.match(line):
-            routine.add(position)
-        start += len(line) + 1
-    return {position for position in routine if {position - 1, position + 1} <= routine}
+def is_in_trace(hits: Hits) -> bool:
+    return not _TRACE_HITS.isdisjoint(hits)
 
 
-def _hits(index_set: IndexSet, block: bytes) -> list[tuple[int, int, int]]:
-    hits = [(end - 1, MARKER, number) for end, number in _markers().hits(block)]
-    for position, index in enumerate(index_set.indexes):
-        for end, anchor in index.hits(block):
-            hits.append((end - 1, position, anchor))
-            if lines := index_set.further_lines(position, anchor):
-                hits += [(start, FOLLOWS, 0) for start in _line_starts(block, end, lines)]
+def is_faint(hits: Hits) -> bool:
+    """Whether only a word such as "failed" marks the line, and no level, class or anchor."""
+    return _FAINT_HITS.issuperset(hits)
+
+
+def wordings_of(index_set: IndexSet, hits: Hits) -> list[Wording]:
+    """Those whose anchors are among the hits."""
+    return [each for hit in dict.fromkeys(hits) if hit >= 0 for each in index_set.of_anchor(hit)]
+
+
+def _hits(index_set: IndexSet, block: bytes) -> list[tuple[int, int]]:
+    """The offset just past each hit's end, and its number."""
+    hits = [(end, ~number) for end, number in index_set.markers.hits(block)]
+    hits += index_set.anchor_hits(block)
     for number, wording in enumerate(index_set.unanchored):
-        hits += [(start, UNANCHORED, number) for start in _regex_starts(wording.compiled, block)]
+        hits += [(at + 1, _FIRST_PATTERN - number) for at in _starts(wording.compiled, block)]
     hits.sort()
     return hits
 
 
-def _line_starts(block: bytes, position: int, lines: int) -> Iterator[int]:
-    limit = position + _MAX_LOOKAHEAD
-    for _ in range(lines):
-        if not 0 < (position := block.find(b"\n", position, limit) + 1) < len(block):
-            break
-        yield position
+def _with_whole_messages(
+    index_set: IndexSet, marked: dict[int, Hits], size: int
+) -> dict[int, Hits]:
+    anchors = {hit for hits in set(marked.values()) for hit in hits if hit >= 0}
+    long = {anchor for anchor in anchors if any(index_set.lines_around(anchor))}
+    if not long:
+        return marked
+    for position, hits in list(marked.items()):
+        for anchor in long.intersection(hits):
+            before, after = (min(n, _MOST_NEIGHBOURS) for n in index_set.lines_around(anchor))
+            for near in range(max(0, position - before), min(size, position + after + 1)):
+                marked.setdefault(near, (_IN_MESSAGE,))
+    return dict(sorted(marked.items()))
 
 
-def _regex_starts(compiled: Any, block: bytes) -> Iterator[int]:
+def _starts(compiled: Any, block: bytes) -> Iterator[int]:
+    """Of the pattern's first match in each line."""
     position = 0
     while compiled and (found := compiled.search(block, position)) and found.start() < len(block):
         yield found.start()
         position = block.find(b"\n", found.start()) + 1 or len(block)
-
-
-@cache
-def _markers() -> LiteralScanner:
-    database = hyperscan.Database()
-    expressions = [marker.encode() for marker in MARKERS]
-    database.compile(expressions=expressions, ids=list(range(len(expressions))), flags=0)
-    return LiteralScanner(database)

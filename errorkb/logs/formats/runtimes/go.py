@@ -4,7 +4,7 @@ from errorkb.logs.formats.trace_format import LINE, TraceFormat
 
 FORMAT = TraceFormat(
     name="go",
-    markers=("panic:",),
+    markers=("panic:", r"goroutine \d+ \[", r"\.go:\d+ \+0x"),
     headers=(
         # `panic: no such shelf [recovered]`
         r"(?P<name>panic): (?P<message>.*?)(?: \[recovered.*\])?$",

@@ -1,0 +1,92 @@
+"""Hands chosen lines to the parser, then identifies, counts and learns from its events."""
+
+from collections.abc import Iterable, Sequence
+
+from errorkb.logs.decoding import LINE_BYTES, cut_point, decode
+from errorkb.logs.events import Event
+from errorkb.logs.parser import EventParser
+from errorkb.matcher.identify.event_errors import recognise
+from errorkb.matcher.identify.log_context import LogContext
+from errorkb.matcher.index.index_set import IndexSet
+from errorkb.matcher.stream.learning import FedLine, Learner
+from errorkb.matcher.stream.repeats import Passage, Repeats
+from errorkb.matcher.stream.tally import Tally
+from errorkb.matcher.stream.triage import Hits
+
+_MOST_UNMARKED_KEPT = 10_000
+
+
+class Feeder:
+    """Positions are those of the current block's lines."""
+
+    def __init__(self, index_set: IndexSet, tally: Tally, log_context: LogContext) -> None:
+        self._index_set, self._tally, self._log_context = index_set, tally, log_context
+        self._parser = EventParser(self._take)
+        self._lines: Sequence[bytes] = ()
+        self._first = self._last_lines_from = 1
+        self._last_fed = 0
+        # Lines that were fed only because they might continue another.
+        self._unmarked: set[int] = set()
+        self._forget()
+
+    def start_block(self, lines: Sequence[bytes], first_number: int, tail: int) -> None:
+        """The log's last lines start at `tail`, which is past the end of any other block."""
+        self._lines, self._first = lines, first_number
+        self._last_lines_from = first_number + tail
+        if self.repeats.is_full:
+            self._forget()
+
+    def is_busy(self, position: int) -> bool:
+        """Whether this line may belong to a failure that is being read."""
+        return self._parser.is_busy(self._first + position)
+
+    def is_mid_failure(self, position: int) -> bool:
+        """Whether it must be read, since a trace, a report or a prompt is unfinished."""
+        return self._parser.is_mid_failure(self._first + position)
+
+    def has_fed(self, position: int) -> bool:
+        return self._last_fed == self._first + position
+
+    def feed(self, position: int, hits: Hits) -> None:
+        number, line, parser = self._first + position, self._lines[position], self._parser
+        if number > self._last_fed + 1:
+            parser.flush()
+        self._last_fed = number
+        if not hits and number < self._last_lines_from:
+            self._unmarked.add(number)
+        # Noted first, since the line may give an event at once.
+        self._learner.note_fed(number, fed := FedLine(line, hits))
+        start = 0
+        while len(line) - start > LINE_BYTES:
+            cut = cut_point(line, start, start + LINE_BYTES)
+            parser.feed(number, decode(line[start:cut]))
+            start = cut
+        parser.feed(number, decode(line[start:]))
+        fed.leaves_open = parser.is_mid_failure(number + 1)
+
+    def feed_all(self, lines: Iterable[tuple[int, str]]) -> None:
+        for number, text in lines:
+            self._parser.feed(number, text)
+
+    def flush(self) -> None:
+        self._parser.flush()
+        if len(self._unmarked) > _MOST_UNMARKED_KEPT:
+            self._unmarked.clear()
+
+    def count(self, passage: Passage, position: int) -> None:
+        """Counts the lines from this position on as one more of the passage."""
+        for offset, groups, stamps in passage.outcomes:
+            time, worker = stamps.of(self._lines[position + offset])
+            self._tally.add_repeat(groups, self._first + position + offset, worker, time)
+
+    def _forget(self) -> None:
+        self.repeats = Repeats(self._index_set)
+        self._learner = Learner(self.repeats, self._tally.most_variants)
+
+    def _take(self, event: Event) -> None:
+        self._log_context.add_frames(event.frames)
+        is_at_end = event.lines[-1].number >= self._last_lines_from
+        found = recognise(self._index_set, event, thorough=is_at_end, idle=self._unmarked)
+        counted = self._tally.add(event, found)
+        if not is_at_end:
+            self._learner.learn(event, counted)

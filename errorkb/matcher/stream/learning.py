@@ -1,0 +1,169 @@
+"""Learns passages and kinds of line from the events that the parser has made of them."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from errorkb.logs.events import Event, Line
+from errorkb.matcher.identify.occurrence import Occurrence
+from errorkb.matcher.stream.repeats import Outcome, Passage, PassageNode, Repeats
+from errorkb.matcher.stream.stamps import Stamps
+from errorkb.matcher.stream.tally import Counted, ErrorGroup
+from errorkb.matcher.stream.triage import Hits
+from errorkb.vocabulary import Severity
+
+_LONGEST_PASSAGE = 1000
+_PASSAGES_IN_DOUBT = 64
+
+
+@dataclass(slots=True)
+class FedLine:
+    raw: bytes
+    hits: Hits
+    # The parser was in the middle of a trace, a report or a prompt after it.
+    leaves_open: bool = True
+
+
+@dataclass(slots=True)
+class _Run:
+    """The passage that is being learnt. Each later event may lengthen it."""
+
+    first: int
+    last: int
+    chain: int
+    passage: Passage
+    # None once it has turned out that the passage cannot be learnt.
+    node: PassageNode | None
+
+
+@dataclass(slots=True)
+class _Messages:
+    """What has come of one line so far. A line of JSON may give several events."""
+
+    number: int = 0
+    # Those that another line must share to be of its kind. None if no other line can be.
+    needed: list[str] | None = field(default_factory=list)
+
+
+class Learner:
+    def __init__(self, repeats: Repeats, most_variants: int) -> None:
+        self._repeats, self._most_variants = repeats, most_variants
+        self._fed: dict[int, FedLine] = {}
+        self._run: _Run | None = None
+        self._messages = _Messages()
+        self._last_chain = 0
+        # Workers' events end in any order, so a passage may yet prove to hold another's error.
+        self._recent: deque[tuple[int, PassageNode]] = deque(maxlen=_PASSAGES_IN_DOUBT)
+        self._last_error_line = 0
+
+    def note_fed(self, number: int, line: FedLine) -> None:
+        """Only lines noted here can be learnt."""
+        if len(self._fed) > 4 * _LONGEST_PASSAGE:
+            self._fed = {n: each for n, each in self._fed.items() if n > number - _LONGEST_PASSAGE}
+        self._fed[number] = line
+
+    def learn(self, event: Event, counted: Sequence[Counted]) -> None:
+        is_failure = event.raised or bool(event.error_class or event.frames)
+        for position, (occurrence, groups) in enumerate(counted):
+            first, last = occurrence.line.number, occurrence.end_line
+            if is_failure and not position:
+                first, last = event.first_line or first, max(last, event.last_line)
+            chain = event.chain if is_failure or position == len(counted) - 1 else 0
+            run = self._run_for(first, chain, occurrence.line, is_failure)
+            self._lengthen(run, last, occurrence, groups, is_failure)
+            self._note_message(occurrence, groups)
+        if not is_failure:
+            self._learn_quiet_lines(event, counted)
+
+    def _run_for(self, first: int, chain: int, head: Line, is_failure: bool) -> _Run:
+        run = self._run
+        if not (run and _continues(run, first, chain, is_failure)):
+            is_alone = first > self._last_error_line and not 0 < chain <= self._last_chain
+            for last, node in self._recent if not is_alone else ():
+                node.passage = None if last >= first else node.passage
+            passage = Passage(0, (), head.opens or is_failure, starts_raised=is_failure)
+            run = self._run = _Run(
+                first, first - 1, 0, passage, self._repeats.root if is_alone else None
+            )
+        run.chain = chain or run.chain
+        self._last_chain = max(chain, self._last_chain)
+        return run
+
+    def _lengthen(
+        self,
+        run: _Run,
+        last: int,
+        occurrence: Occurrence,
+        groups: Sequence[ErrorGroup],
+        is_failure: bool,
+    ) -> None:
+        self._last_error_line = max(last, self._last_error_line)
+        for number in range(run.last + 1, last + 1):
+            run.node = run.node and self._step(run.node, number)
+        run.last = max(run.last, last)
+        if not run.node or run.last - run.first >= _LONGEST_PASSAGE or run.last not in self._fed:
+            run.node = None
+            return
+        outcome = Outcome(occurrence.line.number - run.first, groups, Stamps(occurrence.line))
+        passage = run.passage
+        run.passage = Passage(
+            run.last - run.first + 1,
+            (*passage.outcomes, outcome),
+            passage.starts_afresh,
+            passage.starts_raised,
+            is_failure,
+        )
+        run.node.passage = None if self._fed[run.last].leaves_open else run.passage
+        self._recent.append((run.last, run.node))
+
+    def _step(self, node: PassageNode, number: int) -> PassageNode | None:
+        line = self._fed.get(number)
+        return self._repeats.following(node, line.raw, line.hits) if line else None
+
+    def _note_message(self, occurrence: Occurrence, groups: Sequence[ErrorGroup]) -> None:
+        messages = self._messages_of(occurrence.line.number)
+        has_enough = all(len(group.variants) > self._most_variants + 1 for group in groups)
+        if occurrence.end_line != messages.number or messages.needed is None:
+            messages.needed = None
+        elif not (has_enough and _is_explained(occurrence)):
+            messages.needed.append(occurrence.text)
+
+    def _messages_of(self, number: int) -> _Messages:
+        """Once another line's turn has come, the last one's kind can be widened."""
+        if (last := self._messages).number != number:
+            line = self._fed.get(last.number)
+            if line and line.hits and last.needed is not None:
+                self._repeats.kinds.widen(line.raw, line.hits, last.needed)
+            self._messages = _Messages(number)
+        return self._messages
+
+    def _learn_quiet_lines(self, event: Event, counted: Sequence[Counted]) -> None:
+        for line in _quiet_lines(event, counted):
+            fed = self._fed.get(line.number)
+            if fed and fed.hits and not fed.leaves_open:
+                node = self._step(self._repeats.root, line.number)
+                if node and not node.passage:
+                    node.passage = Passage(1, (), line.opens)
+                if line.level == Severity.INFO:
+                    self._messages_of(line.number)
+
+
+def _continues(run: _Run, first: int, chain: int, is_failure: bool) -> bool:
+    """One line of JSON may hold several messages, and an error line may lead into a trace."""
+    leads_in = is_failure and not run.passage.ends_raised and first == run.last + 1
+    return first == run.last or leads_in or (chain != 0 and chain == run.chain)
+
+
+def _is_explained(occurrence: Occurrence) -> bool:
+    scored = occurrence.scored
+    is_whole = scored and scored.is_whole and not scored.fit.is_loose
+    return bool(is_whole) and not occurrence.inner
+
+
+def _quiet_lines(event: Event, counted: Sequence[Counted]) -> Iterator[Line]:
+    """Lines with no error. Under an error's first line, even an error would not have counted."""
+    taken = [range(each.line.number, each.end_line + 1) for each, _ in counted]
+    is_routine = event.lines[0].level in (None, Severity.INFO)
+    for line in event.lines if is_routine else event.lines[:1]:
+        if not any(line.number in lines for lines in taken):
+            yield line

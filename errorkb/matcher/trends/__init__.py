@@ -1,0 +1,1 @@
+"""Counts each error by file, worker and time, and notices when it rises."""
