@@ -30,7 +30,7 @@ class Paste:
 
 def read_paste(request: HttpRequest) -> Paste:
     if request.content_type == "application/x-www-form-urlencoded":
-        return _paste(_log_field(request.body), [], typed=False)
+        return _paste(_form_field(request.body, b"log"), [], typed=False)
     files = request.FILES.getlist("file")
     if len(files) > _MOST_FILES:
         raise InputError(f"send at most {_MOST_FILES} files at a time")
@@ -40,6 +40,12 @@ def read_paste(request: HttpRequest) -> Paste:
     named = [(storable(file.name or "file"), cast(BinaryIO, file)) for file in files]
     text = request.POST.get("log", "").encode(errors="replace")
     return _paste(text, named, typed="typed" in request.POST)
+
+
+def chosen_deployment(request: HttpRequest) -> str:
+    if request.content_type == "application/x-www-form-urlencoded":
+        return _form_field(request.body, b"deployment").decode(errors="replace")
+    return request.POST.get("deployment", "")
 
 
 def refused_text(request: HttpRequest) -> str:
@@ -68,9 +74,9 @@ def _distinct(names: Sequence[str]) -> list[str]:
     ]
 
 
-def _log_field(body: bytes) -> bytes:
+def _form_field(body: bytes, name: bytes) -> bytes:
     """Django decodes a form all at once, which takes 2 GB for a log of 50 MB."""
-    encoded = (b"&" + body).partition(b"&log=")[2].partition(b"&")[0]
+    encoded = (b"&" + body).partition(b"&%s=" % name)[2].partition(b"&")[0]
     return b"".join(unquote_to_bytes(piece.replace(b"+", b" ")) for piece in _pieces(encoded))
 
 

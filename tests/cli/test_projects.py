@@ -3,6 +3,7 @@
 import json
 import shutil
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 
@@ -119,3 +120,16 @@ def test_a_diagnosis_shows_the_release_of_the_deployment_that_it_names(errorkb, 
     posted = client.post("/api/match", {"log": LOG, "deployment": "billing"}, "application/json")
     assert line(posted.json()) == 3
     assert client.post("/api/match?deployment=absent", LOG, "text/plain").status_code == 400
+
+
+def test_the_paste_form_offers_the_deployments_and_uses_the_choice(errorkb, client):
+    assert 'name="deployment"' not in client.get("/").text
+    errorkb("scan", "--project", service("shop", vault="1.0.0"))
+    errorkb("scan", "--project", service("billing", vault="2.0.0"))
+    assert "<option selected>billing</option>" in client.get("/?deployment=billing").text
+    form = {"log": LOG * 2, "deployment": "billing"}
+    assert "index.js:2" in client.post("/", {"log": LOG * 2}).text
+    assert "index.js:3" in client.post("/", form).text
+    assert (
+        "index.js:3" in client.post("/", urlencode(form), "application/x-www-form-urlencoded").text
+    )

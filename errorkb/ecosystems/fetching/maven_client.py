@@ -100,7 +100,9 @@ def run_maven(*words: str, scratch: Path, folder: Path) -> subprocess.CompletedP
     (scratch / ".mvn").mkdir(exist_ok=True)
     repository = f"-Dmaven.repo.local={_local_repository(folder)}"
     options = ("--batch-mode", "--quiet", "--update-snapshots", *_project_options(folder))
-    return run("mvn", *options, repository, *words, folder=scratch)
+    # The run is short, so the JVM's optimising compiler would only cost time.
+    quick = {"MAVEN_OPTS": f"-XX:TieredStopAtLevel=1 {os.environ.get('MAVEN_OPTS', '')}"}
+    return run("mvn", *options, repository, *words, folder=scratch, environment=os.environ | quick)
 
 
 def _cached(request: FetchRequest, suffix: str) -> Path | None:

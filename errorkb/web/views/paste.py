@@ -11,6 +11,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_safe
 
 from errorkb.addresses import base_url
+from errorkb.catalog import deployments
 from errorkb.catalog.diagnosis import Report, diagnose
 from errorkb.catalog.models import Project
 from errorkb.catalog.serializers.reply import build_reply
@@ -19,7 +20,7 @@ from errorkb.logs import LogInput
 from errorkb.matcher import MatchType
 from errorkb.web.listing import searched
 from errorkb.web.models import Share
-from errorkb.web.posted import Paste, read_paste, refused_text
+from errorkb.web.posted import Paste, chosen_deployment, read_paste, refused_text
 from errorkb.web.results import Result
 from errorkb.web.views.results import result_page
 
@@ -35,7 +36,11 @@ def home(request: HttpRequest) -> HttpResponse:
         return _home_page(request)
     try:
         paste = read_paste(request)
-        report = diagnose(paste.logs, max_bytes=settings.ERRORKB_MAX_LOG_BYTES)
+        report = diagnose(
+            paste.logs,
+            max_bytes=settings.ERRORKB_MAX_LOG_BYTES,
+            deployment=chosen_deployment(request),
+        )
     except InputError as error:
         return _home_page(request, str(error), 413 if isinstance(error, TooLargeError) else 400)
     if paste.words and not _names_an_error(report, typed=paste.typed):
@@ -65,6 +70,7 @@ def _home_page(request: HttpRequest, problem: str = "", status: int = 200) -> Ht
     context = {
         "problem": problem,
         "text": refused_text(request) if problem else "",
+        "deployments": deployments.names(),
         "limit": settings.ERRORKB_MAX_LOG_BYTES,
         "projects": projects[:_FEATURED_PROJECTS],
         "project_count": len(projects),
