@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -106,8 +107,14 @@ class HistoryLookup:
         from errorkb.history.releases.remote_file import Connection
 
         with PythonIndex(timeout=_TIMEOUT, retries=2) as index:
+            index.session.hooks["response"].append(self._count_page)
             connection = Connection(index, self._store, self.budget)
             return look_up(error, known, self._versions, connection, self.options.progress)
+
+    def _count_page(self, reply: Any, *, stream: bool, **options: object) -> None:
+        """A streamed reply is counted as it is read."""
+        if not stream:
+            self.budget.spend(len(reply.content))
 
     def _look_up_npm(self, failure: NodeFailure) -> Explanation:
         from errorkb.history.releases.npm_releases import NpmReleases

@@ -29,7 +29,8 @@ def upgrade(
     """To `first` or newer. None where a library that calls this one will never allow that."""
     package = first.package
     wanted = [r for r in package.releases if not r < first and (not below or r < below)]
-    text = f"Upgrade {package.name} to {first}{'' if below else ' or newer'}, {reason}."
+    text = f"Upgrade {package.name} to {first} or newer, {reason}."
+    text += f" Stay below {below}, which no longer does." if below else ""
     if not any(release.is_installable for release in wanted):
         needed = first.listed.requires_python
         why = f"needs Python {needed}" if needed else "has no wheel for it"
@@ -59,7 +60,7 @@ def pin(
     for holder in _holders(case, package.name):
         allowed = _allowed(holder, package.name)
         wanted = [release for release in wanted if release.version in allowed]
-    if not (wanted := [release for release in wanted if release.is_installable]):
+    if not (wanted := [release for release in wanted if release.allows_python]):
         return None
     companions = companion_pins(case, wanted[-1])
     requirements = [f"{package.name}{f'>={since},' if since else ''}<{below}"]
@@ -68,6 +69,8 @@ def pin(
     if companions:
         names = " and ".join(each.package for each in companions)
         text += f" {package.name} {wanted[-1]} also needs an older {names}."
+    if not wanted[-1].is_installable:
+        text += f" It has no wheel for Python {package.python}, so it must build from source."
     return installing(FixKind.PIN, requirements, text, *evidence, *companions)
 
 

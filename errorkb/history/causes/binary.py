@@ -55,7 +55,9 @@ def _built_too_early(
 ) -> Explanation:
     def is_rebuilt(release: PackageRelease) -> bool:
         too_new = next_major(base.package, release)
-        return (not too_new or major < too_new) and major.version in release.allowed(base.name)
+        allowed = release.allowed(base.name)
+        fitting = (each for each in base.package.releases if not each < major)
+        return (not too_new or major < too_new) and any(r.version in allowed for r in fitting)
 
     evidence = fact(major, "It is a major release, against which compiled code must be rebuilt.")
     fixes: list[Fix | None] = []

@@ -166,11 +166,11 @@ class _Mismatch:
     def _about_provider(self, course: Course) -> str:
         name, label, installed = course.library.name, self.need.label, course.library.installed
         if course.forward:
-            text = f"{name} added {label} in {course.forward.after}"
+            text = f"{name} {self.need.added} {label} in {course.forward.after}"
             text += f"; yours is {installed}." if installed else "; yours is older."
         else:
             assert course.earlier
-            text = f"{name} dropped {label} in {course.earlier.after}"
+            text = f"{name} {self.need.dropped} {label} in {course.earlier.after}"
             text += f"; yours is {installed}." if installed else "."
         if self.supply and self.supply.provider.is_guess and isinstance(self.need, DefinitionNeed):
             return f"If this `{self.need.owner.name}` is {name}'s: {text}"
@@ -199,14 +199,14 @@ class _Mismatch:
         assert course.forward
         before, first = course.forward
         end = course.interlude[1] if not course.later and course.interlude else None
-        evidence = fact(first, f"{self.need.label} is there; {before} is the last without it.")
-        return upgrade(self.case, first, f"which has {self.need.label}", evidence, below=end)
+        evidence = fact(first, f"It {self.need.added} {self.need.label}, after {before}.")
+        return upgrade(self.case, first, f"which {self.need.has} {self.need.label}", evidence, below=end)
 
     def _pin(self, course: Course) -> Fix | None:
         if not course.earlier or self._is_one_package:
             return None
         last, gone = course.earlier
-        evidence = fact(gone, f"{self.need.label} is gone; {last} is the last to have it.")
+        evidence = fact(gone, self._dropped(last))
         # A user whose release is unknown may have one from before the name was added.
         since = None if course.library.installed else course.first_working
         is_needed = since and self.need.could_fail_in(course.before(since).resolver())
@@ -218,13 +218,16 @@ class _Mismatch:
             since=since if is_needed else None,
         )
 
+    def _dropped(self, last: PackageRelease) -> str:
+        return f"It {self.need.dropped} {self.need.label}; {last} is the last that {self.need.has} it."
+
     def _no_way_back(self, course: Course) -> Fix | None:
         python = self.case.error.python
-        if not (python and course.earlier) or course.earlier.before.is_installable:
+        if not (python and course.earlier) or course.earlier.before.allows_python:
             return None
         last = course.earlier.before
         return editing(
-            f"Pinning will not do: {last!r}, the last to have it, is not built for Python {python}."
+            f"Pinning will not do: {last!r}, the last to have it, does not run on Python {python}."
         )
 
     def _edit(self, course: Course) -> Fix | None:
@@ -239,8 +242,7 @@ class _Mismatch:
         reason = f"which no longer {self.need.verb} {self.need.label}"
         evidence = [fact(last, f"It is the last that {self.need.verb} {self.need.label}.")]
         if self.supply and self.supply.course and (gone := self.supply.course.earlier):
-            text = f"{self.need.label} is gone; {gone.before} is the last to have it."
-            evidence.insert(0, fact(gone.after, text))
+            evidence.insert(0, fact(gone.after, self._dropped(gone.before)))
         return upgrade(self.case, first, reason, *evidence)
 
     def _pin_dependent(self) -> Fix | None:
@@ -248,12 +250,12 @@ class _Mismatch:
             return None
         first = self.demand.earlier.after
         evidence = fact(first, f"It is the first that {self.need.verb} {self.need.label}.")
-        return pin(self.case, first, f", from before it {self.need.verb} that", evidence)
+        return pin(self.case, first, ", from before it needed that", evidence)
 
     def _timelines(self, course: Course | None) -> tuple[Timeline, ...]:
-        lines = [timeline(course, "has it", "lacks it")] if course else []
+        lines = [timeline(course, f"{self.need.has} it", "does not")] if course else []
         if self.demand and not self._is_one_package:
-            lines.append(timeline(self.demand, "does without it", f"{self.need.verb} it"))
+            lines.append(timeline(self.demand, "does not", f"{self.need.verb} it"))
         return tuple(lines)
 
     def _unchanged(self, supply: Supply) -> Explanation | None:

@@ -1,6 +1,7 @@
 """The names that one module binds at its top level."""
 
 import ast
+import gc
 import operator
 import threading
 from collections import defaultdict
@@ -9,7 +10,6 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from errorkb.history.traces.python_version import PythonVersion
-from errorkb.scanner.python.syntax.parsing import parse
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
@@ -42,11 +42,7 @@ class Outline:
     def __init__(self, path: str, text: str, python: PythonVersion | None) -> None:
         self.path, self.text, self._python = path, text, python
         self.module = path.partition(".")[0].removesuffix("/__init__").replace("/", ".")
-        try:
-            with _PARSING:
-                self.tree = parse(path, text).tree
-        except (SyntaxError, ValueError, MemoryError):
-            self.tree = ast.Module([], [])
+        self.tree = _tree(path, text)
         self.names: dict[str, list[Binding]] = defaultdict(list)
         # Imported under `if TYPE_CHECKING`, which is how lazy packages list their names.
         self.for_typing: dict[str, list[Binding]] = defaultdict(list)
@@ -138,6 +134,10 @@ class Outline:
                 self.names.pop(dotted_name(target), None)
         elif isinstance(statement, ast.ImportFrom):
             self._reexported.update(alias.asname for alias in statement.names)
+        elif isinstance(statement, FUNCTIONS):
+            for inner in (each for each in statement.body if isinstance(each, ast.Global)):
+                for name in inner.names:
+                    self.names[name].append(inner)
         is_declaration = isinstance(statement, ast.AnnAssign) and not statement.value
         is_typing |= is_declaration and not self.path.endswith(".pyi")
         for name, binding in self.bound_by(statement):
@@ -161,6 +161,23 @@ class Outline:
 def outline_of(path: str, text: str, python: PythonVersion | None) -> Outline:
     """Most files are the same from one release to the next, and are parsed once."""
     return Outline(path, text, python)
+
+
+def _tree(path: str, text: str) -> ast.Module:
+    # Imported here because it brings the whole scanner, which most diagnoses do without.
+    from errorkb.scanner.python.syntax.parsing import parse
+
+    with _PARSING:
+        # A tree has no cycles, and collecting while it grows takes longer than parsing.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return parse(path, text).tree
+        except (SyntaxError, ValueError, MemoryError):
+            return ast.Module([], [])
+        finally:
+            if was_collecting:
+                gc.enable()
 
 
 def dotted_name(node: ast.AST) -> str:

@@ -1,6 +1,7 @@
 """Answers "does this release have that name?", following imports, stubs and base classes."""
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -135,6 +136,9 @@ class NameResolver:
             self.is_unsure = True
             if lazy_names(hooks, outline, self.outline).serves(node.name, name):
                 return Symbol(dotted, outline)
+        # Walking a large class is slow, and needless unless the text could assign the name.
+        if not re.search(rf"""\.{name}\b *[:=,]|["']{name}["'],""", outline.text):
+            return None
         is_set = any(_sets(each, name, ("self", "cls", "obj")) for each in ast.walk(node)) or any(
             _sets(part, name, (node.name,))
             for statement in outline.statements

@@ -23,6 +23,8 @@ class Need(ABC):
     word: str
     # What the dependent code does, as in "flask imports it".
     verb = "uses"
+    # What the providing package does, as in "werkzeug dropped it".
+    has, added, dropped = "has", "added", "dropped"
 
     @property
     @abstractmethod
@@ -165,6 +167,7 @@ class CallNeed(DefinitionNeed):
     # Empty where `owner` is a function, or a class that is called.
     method: str
     verb = "makes"
+    has, added, dropped = "accepts", "began to accept", "stopped accepting"
 
     def __post_init__(self) -> None:
         self.word = self.owner.name if self.method in _CONSTRUCTORS else self.method

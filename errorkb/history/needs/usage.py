@@ -3,7 +3,7 @@
 import ast
 import difflib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from errorkb.history.names.outline import DEFINITIONS, Outline
@@ -21,7 +21,6 @@ _ADAPTS = re.compile(
 _CATCHES = re.compile(r"Import|ModuleNotFound|Attribute|TypeError|^(?:Base)?Exception$|^$")
 _NOT_SHIPPED = re.compile(r"(?:^|/)(?:tests?|docs?|examples?|setup\.py)(?:/|$)")
 
-NodeTest = Callable[[ast.AST, Outline], bool]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +38,15 @@ class NodeInContext:
         return getattr(self.scopes[-1], "name", "") if self.scopes else ""
 
 
-def nodes_in_context(tree: ast.Module) -> Iterator[NodeInContext]:
-    pending = [NodeInContext(each, each, (), frozenset()) for each in reversed(tree.body)]
+def nodes_on(outline: Outline, lines: Sequence[int]) -> Iterator[NodeInContext]:
+    """The nodes of the statements that span any of these lines."""
+    pending = [NodeInContext(each, each, (), frozenset()) for each in reversed(outline.tree.body)]
     while pending:
-        yield (here := pending.pop())
+        here = pending.pop()
         node = here.node
+        if isinstance(node, ast.stmt) and not any(_spans(node, line) for line in lines):
+            continue
+        yield here
         scopes = (*here.scopes, node) if isinstance(node, DEFINITIONS) else here.scopes
         guard = _guard_of(node)
         for child in reversed(list(ast.iter_child_nodes(node))):
@@ -53,12 +56,17 @@ def nodes_in_context(tree: ast.Module) -> Iterator[NodeInContext]:
             pending.append(NodeInContext(child, statement, scopes, guards))
 
 
+def nodes_near(outline: Outline, word: str) -> Iterator[NodeInContext]:
+    lines = [at for at, text in enumerate(outline.text.split("\n"), 1) if word in text]
+    return nodes_on(outline, lines)
+
+
 def _guard_of(node: ast.AST) -> str:
     if isinstance(node, ast.Try):
         caught = [ast.unparse(each.type) if each.type else "" for each in node.handlers]
         if any(map(_CATCHES.search, caught)):
-            # A fallback that is added to a `try` makes it another guard.
-            return f"try {sum(isinstance(part, ast.stmt) for part in ast.walk(node))}"
+            # A `try` whose fallback changes is another guard.
+            return "\n".join(map(ast.unparse, node.handlers))
     elif isinstance(node, ast.If | ast.IfExp) and _ADAPTS.search(test := ast.unparse(node.test)):
         return test
     elif isinstance(node, ast.With) and "suppress" in (head := ast.unparse(node.items[0])):
@@ -87,8 +95,8 @@ class FailingCode:
         self.outline = release.resolver().parsed(frame.path)
         self.lines = self.outline.text.split("\n") if self.outline else []
         self.line = _line_of(frame, self.lines)
-        self._nodes = list(nodes_in_context(self.outline.tree)) if self.outline else []
-        around = [n for n in self._nodes if n.node is n.statement and _spans(n.node, self.line)]
+        nodes = nodes_on(self.outline, [self.line]) if self.outline else ()
+        around = [each for each in nodes if each.node is each.statement]
         # None where the line does not parse, as with a SyntaxError.
         self.place = around[-1] if around else None
 
@@ -104,7 +112,7 @@ class FailingCode:
         """Where the statement spells the need. A keyword may be set anywhere in its function."""
         if not (self.place and self.outline):
             return []
-        near = [each for each in self._nodes if each.scopes == self.place.scopes]
+        near = [each for each in nodes_near(self.outline, need.word) if each.scopes == self.place.scopes]
         uses = [each for each in near if need.is_used_at(each.node, self.outline)]
         own = [each for each in uses if each.statement is self.place.statement]
         return own or (uses if isinstance(need, KeywordNeed) else [])
@@ -115,11 +123,8 @@ class FailingCode:
             return self.is_in(release)
         is_exact = isinstance(need, ModuleNeed | NameNeed)
         for outline in self._files_like_mine(release, need.word, anywhere=anywhere and is_exact):
-            if need.word not in outline.text:
-                continue
-            nodes = list(nodes_in_context(outline.tree))
-            is_renamed = all(each.scope != own[0].scope for each in nodes)
-            for each in nodes:
+            is_renamed = bool(own[0].scope) and f" {own[0].scope}(" not in outline.text
+            for each in nodes_near(outline, need.word):
                 is_used = need.is_used_at(each.node, outline) and each.guards <= own[0].guards
                 if is_used and (is_exact or _is_same_use(need, own[0], each, is_renamed)):
                     return True
@@ -127,14 +132,14 @@ class FailingCode:
 
     def is_in(self, release: PackageRelease) -> bool:
         """Whether that release has the same statement, with no new guard around it."""
-        word = max(re.findall(r"\w+", self.lines[self.line - 1]), key=len, default="")
+        word = max(re.findall(r"\w+", self.lines[self.line - 1].partition("#")[0]), key=len, default="")
         for outline in self._files_like_mine(release, word, anywhere=False):
             if outline is self.outline:
                 return True
             if not self.place or self.frame.function == "":
                 is_there = self.lines[self.line - 1].strip() in outline.text
             else:
-                is_there = any(map(self._is_same_statement, nodes_in_context(outline.tree)))
+                is_there = any(map(self._is_same_statement, nodes_near(outline, word)))
             if is_there:
                 return True
         return False
@@ -144,9 +149,9 @@ class FailingCode:
             return self.is_in(release)
         wanted, name = _without_prose(self.function), self.frame.function
         return any(
-            getattr(node, "name", "") == name and _without_prose(node) == wanted
+            getattr(each.node, "name", "") == name and _without_prose(each.node) == wanted
             for outline in self._files_like_mine(release, name, anywhere=False)
-            for node in ast.walk(outline.tree)
+            for each in nodes_near(outline, f" {name}")
         )
 
     def difference(self, before: PackageRelease, after: PackageRelease) -> str:
@@ -227,9 +232,8 @@ def _without_prose(function: ast.AST) -> list[str]:
     return [ast.dump(s) for s in body if not isinstance(getattr(s, "value", 0), ast.Constant)]
 
 
-def _spans(statement: ast.AST, line: int) -> bool:
-    assert isinstance(statement, ast.stmt)
-    first = min(each.lineno for each in (statement, *getattr(statement, "decorator_list", ())))
+def _spans(statement: ast.stmt, line: int) -> bool:
+    first = (getattr(statement, "decorator_list", None) or [statement])[0].lineno
     return first <= line <= (statement.end_lineno or first)
 
 

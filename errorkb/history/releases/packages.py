@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cache, cached_property
 
 import msgspec
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
@@ -100,16 +100,16 @@ class PackageRelease:
         return bool(python and self.published and self.published < python.released)
 
     @property
+    def allows_python(self) -> bool:
+        python = self.package.python
+        return not python or _allows(self.listed.requires_python, python)
+
+    @cached_property
     def is_installable(self) -> bool:
         """Whether it installs on the failure's Python, with no compiler where it has wheels."""
-        if not (python := self.package.python):
-            return True
-        try:
-            if python.newest_patch not in SpecifierSet(self.listed.requires_python):
-                return False
-        except InvalidSpecifier:
-            pass
-        return not self.listed.tags or any(_runs_on(tag, python) for tag in self.listed.tags)
+        python, tags = self.package.python, self.listed.tags
+        has_wheel = not (python and tags) or any(_runs_on(tag, python) for tag in tags)
+        return self.allows_python and has_wheel
 
 
 @dataclass(eq=False)
@@ -194,6 +194,14 @@ def _reading_order(file: IndexFile) -> tuple[object, ...]:
     name = file.filename
     is_python_3 = "py3" in name or "-cp3" in name
     return not file.is_wheel, not is_python_3, "-win" in name, "linux" not in name, file.size, name
+
+
+@cache
+def _allows(requires_python: str, python: PythonVersion) -> bool:
+    try:
+        return python.newest_patch in SpecifierSet(requires_python)
+    except InvalidSpecifier:
+        return True
 
 
 def _runs_on(tag: str, python: PythonVersion) -> bool:

@@ -1,6 +1,7 @@
 """Finds where something changed in a run of releases, opening few of them."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from errorkb.history.releases.budget import in_parallel
@@ -71,4 +72,14 @@ def _narrowed(walk: Sequence[PackageRelease], test: ReleaseTest, wanted: bool) -
         between = [release for release in walk[low + 1 : high] if release not in known]
         if not between:
             return Boundary(walk[low], walk[high])
-        test.of_all({between[len(between) // 3], between[len(between) * 2 // 3]})
+        test.of_all(_next_probes(between))
+
+
+def _next_probes(between: list[PackageRelease]) -> set[PackageRelease]:
+    """Most changes come with a new series, so neighbours in two series are tried together."""
+    turns = [
+        pair for pair in pairwise(between) if pair[0].version.release[:2] != pair[1].version.release[:2]
+    ]
+    if 0 < len(turns) < 3:
+        return set(turns[0])
+    return {between[len(between) // 3], between[len(between) * 2 // 3]}

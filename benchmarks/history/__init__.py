@@ -1,0 +1,1 @@
+"""How exact and how costly lookups in release history are."""
