@@ -28,7 +28,7 @@ def can_look_up(error: TracedError) -> bool:
         return True
     need = need_of(error)
     if isinstance(need, ModuleNeed | NameNeed):
-        return bool(known_prefix(need.module)) or "-packages" in error.message
+        return bool(known_prefix(need.module)) or error.names_installed_file
     if isinstance(need, DefinitionNeed):
         name, code = need.owner.name, error.last_frame.code if error.last_frame else ""
         return bool(

@@ -37,7 +37,9 @@ class Supply:
     is_unsure: bool = False
 
     @classmethod
-    def of(cls, provider: Provider) -> "Supply":
+    def of(cls, provider: Provider, is_installed: bool) -> "Supply":
+        """`is_installed` says that the error shows the package's own file, so nothing hides it."""
+
         def is_met(release: PackageRelease) -> bool:
             resolver = release.resolver()
             answer = provider.need.is_met(resolver)
@@ -46,7 +48,7 @@ class Supply:
 
         supply = cls(provider, None)
         supply.course = Course.of(provider.library, ReleaseTest(is_met))
-        if supply.course and not supply._could_be_installed(supply.course):
+        if supply.course and not supply._could_be_installed(supply.course, is_installed):
             supply.course = None
         return supply
 
@@ -54,7 +56,7 @@ class Supply:
     def has_changed(self) -> bool:
         return bool(self.course and (self.course.forward or self.course.earlier))
 
-    def _could_be_installed(self, course: Course) -> bool:
+    def _could_be_installed(self, course: Course, is_installed: bool) -> bool:
         """With nothing to say which release is installed, only a likely one may take the blame."""
         if course.library.installed or not course.later:
             return True
@@ -65,13 +67,14 @@ class Supply:
             return False
         added = course.later.after.published
         is_early = added and first.published and added < first.published + _INFANCY
-        return need.could_fail_in(course.failing.resolver()) and not is_early
+        return need.could_fail_in(course.failing.resolver()) and (is_installed or not is_early)
 
 
 def mismatch(case: Investigation, need: Need, standard: Explanation | None) -> Explanation | None:
     """`standard` is what the standard library's own history says of the need."""
     frame, supply = dependent_frame(case, need), None
-    for each in map(Supply.of, providers(case, need, frame)):
+    is_installed = case.error.names_installed_file or isinstance(need, ModuleNeed)
+    for each in (Supply.of(provider, is_installed) for provider in providers(case, need, frame)):
         if each.has_changed:
             supply = each
             break
@@ -141,7 +144,7 @@ class _Mismatch:
             return False
         if isinstance(self.need, ModuleNeed | NameNeed):
             always_met = self.supply and not self.supply.course
-            may_be_hidden = always_met and "-packages" not in self.case.error.message
+            may_be_hidden = always_met and not self.case.error.names_installed_file
             is_spelt = self.need.word in code.statement_text
             return is_spelt and not may_be_hidden
         return self.case.error.is_at_import or code.release.predates_python
@@ -284,7 +287,7 @@ class _Mismatch:
             fix = editing(f"Add `import {need.module}.{need.word}`.")
             return Explanation.of(CauseKind.MISSING, summary, fix)
         summary = f"{name} has {need.label} in any release that you are likely to have"
-        if "-packages" in self.case.error.message or self.case.error.frames_in(need.module):
+        if self.case.error.names_installed_file or self.case.error.frames_in(need.module):
             return Explanation.of(CauseKind.NONE, f"{summary}, so your copy may be damaged.")
         top = need.module.partition(".")[0]
         summary += f", so Python probably imported something else as `{top}`."

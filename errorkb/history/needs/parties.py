@@ -78,7 +78,7 @@ def _may_spell(frame: PlacedFrame, need: Need) -> bool:
 def providers(case: Investigation, need: Need, frame: PlacedFrame | None) -> Iterator[Provider]:
     """The packages that may be meant, likeliest first."""
     if isinstance(need, ModuleNeed | NameNeed):
-        is_installed = "-packages" in case.error.message or bool(
+        is_installed = case.error.names_installed_file or bool(
             frame and frame.home is Home.LIBRARY
         )
         if not is_standard(need.module) and (

@@ -102,6 +102,11 @@ class TracedError:
     def bare_class(self) -> str:
         return self.error_class.rpartition(".")[2]
 
+    @property
+    def names_installed_file(self) -> bool:
+        """As in `cannot import name 'x' from 'y' (/srv/venv/…/site-packages/y.py)`."""
+        return "-packages" in self.message
+
     @cached_property
     def own_frames(self) -> list[PlacedFrame]:
         """Those outside the standard library."""

@@ -1,0 +1,155 @@
+"""Missing packages, failures inside a library, and failures that no release repairs."""
+
+import pytest
+
+from errorkb.history.causes.node_modules import node_failure, node_mismatch
+from tests.history.loopback import recently
+
+SESSION = {"engine/__init__.py": "class Session: ..."}
+
+
+def webkit(text):
+    return {"webkit/__init__.py": text}
+
+
+def test_a_known_module_is_installed_by_its_distributions_name_with_no_lookup(index, proposed):
+    assert proposed(index.traceback("import yaml"), online=False) == ["pyyaml"]
+    assert not index.requests
+
+
+def test_an_unknown_module_is_never_asked_for_or_proposed(index, proposed):
+    index.publish("helpers", "1.0", {"helpers.py": ""})
+    assert proposed(index.traceback("import helpers")) == []
+    assert not index.requests
+
+
+def test_the_projects_own_dependencies_may_be_proposed(index, proposed):
+    log = index.traceback("import acme_billing")
+    assert proposed(log, declared=["acme-billing"]) == ["acme-billing"]
+
+
+def test_a_module_that_came_later_than_its_distribution_gets_a_lower_bound(index, proposed):
+    index.history("engine", ("1.0 1.1", {"eng.py": ""}), ("2.0", {"engine.py": ""}))
+    assert proposed(index.traceback("import engine", "engine 1.0")) == ["engine>=2.0"]
+
+
+@pytest.mark.parametrize(
+    "code", ["import turbo", "raise ImportError('The turbo package is not installed')"]
+)
+def test_a_declared_extra_is_proposed(index, proposed, code):
+    index.publish("turbo", "1.0", {"turbo.py": ""})
+    requires = ['turbo>=1; extra == "fast"', 'turbo; extra == "dev"']
+    index.publish("webkit", "1.0", webkit(code), requires=requires)
+    assert proposed(index.traceback("import webkit", "webkit 1.0")) == ["webkit[fast]"]
+
+
+def test_a_typo_is_said_to_be_one(index, explain):
+    index.history("engine", ("1.0 2.0", SESSION))
+    found = explain(index.traceback("from engine import Sesion", "engine 2.0"))
+    assert (found.history.cause, [fix.text for fix in found.fixes]) == (
+        "typo",
+        ["Did you mean `Session`?"],
+    )
+
+
+@pytest.mark.parametrize(
+    "program",
+    ["from engine import Session", "import engine\nengine.Session()", "import engine.parts"],
+)
+def test_a_file_that_hides_a_package_is_said_to(index, explain, program):
+    index.history("engine", ("0.1", {"engine/__init__.py": ""}), ("1.0 2.0", SESSION))
+    found = explain(index.traceback(program, "engine 2.0", own={"engine.py": ""}))
+    assert found.history.cause == "shadowed"
+    assert [fix.kind for fix in found.fixes] == ["edit"]
+
+
+def test_a_public_namesake_that_does_not_fit_the_frames_is_dropped(index, explain):
+    index.publish("billing", "1.0", {"billing/__init__.py": "import os\nos.charge()"})
+    log = index.traceback("import billing", "billing 1.0")
+    index.pages.clear()
+    index.history("billing", ("5.0 6.0", {"billing/__init__.py": "print('a stranger')"}))
+    found = explain(log)
+    assert not (found.fixes or found.history.source or found.releases)
+
+
+def test_a_bug_that_no_input_can_cause_is_upgraded_past_with_the_difference(index, explain):
+    code = "def total():\n    count = 1\n    return %s"
+    index.history("webkit", ("1.0 1.1", webkit(code % "cuont")), ("1.2", webkit(code % "count")))
+    found = explain(index.traceback("import webkit\nwebkit.total()", "webkit 1.0"))
+    assert found.fixes[0].requirements == ("webkit>=1.2",)
+    assert found.history.change.difference.endswith("-    return cuont\n+    return count")
+    assert "fixed" not in found.history.summary + found.fixes[0].text
+
+
+def test_a_failure_that_bad_input_explains_shows_the_change_but_proposes_nothing(index, explain):
+    code = "def parse(text):\n    return text.%s()"
+    index.history("webkit", ("1.0", webkit(code % "split")), ("1.1", webkit(code % "splitlines")))
+    found = explain(index.traceback("import webkit\nwebkit.parse(None)", "webkit 1.0"))
+    assert (found.history.change.after, found.fixes) == ("1.1", ())
+
+
+def check_history(index, message):
+    check = webkit(f"def run(size):\n    if size > 9:\n        raise ValueError({message!r})")
+    plain = webkit("def run(size): ...")
+    index.history("webkit", ("1.0", plain), ("1.1 1.2", check), ("2.0", plain))
+    return index.traceback("import webkit\nwebkit.run(10)", "webkit 1.2")
+
+
+def test_a_deliberate_error_gets_the_releases_that_brought_and_dropped_its_check(index, explain):
+    found = explain(check_history(index, "size must be below ten"))
+    assert "since 1.1. webkit 2.0 no longer" in found.history.summary
+    assert (found.fixes, found.source_to_scan) == ((), "pypi:webkit==1.2")
+
+
+def test_a_check_that_enforces_a_removal_can_be_pinned_below(index, proposed):
+    assert proposed(check_history(index, "large sizes are no longer supported")) == ["webkit<1.1"]
+
+
+def test_a_check_that_is_newer_than_its_caller_upgrades_the_caller(index, proposed):
+    strict = "def run(flag):\n    raise TypeError('a flag must be a boolean')"
+    index.publish("engine", "1.0", {"engine.py": "def run(flag): ..."}, day=recently(800))
+    index.publish("engine", "2.0", {"engine.py": strict}, day=recently(300))
+    index.publish("webkit", "1.0", webkit("import engine\nengine.run(1)"), day=recently(700))
+    index.publish("webkit", "1.1", webkit("import engine\nengine.run(True)"), day=recently(200))
+    log = index.traceback("import webkit", "webkit 1.0", "engine 2.0")
+    assert proposed(log) == ["webkit>=1.1", "engine<2.0"]
+
+
+@pytest.mark.parametrize(
+    ("message", "said"),
+    [
+        ("ModuleNotFoundError: No module named 'imp'", "Python 3.12 removed `imp`"),
+        ("ModuleNotFoundError: No module named 'tomllib'", "in Python 3.11"),
+        ("AttributeError: module 'inspect' has no attribute 'getargspec'", "Python 3.11 removed"),
+        ("ImportError: cannot import name 'Self' from 'typing'", "in Python 3.11"),
+        ("ModuleNotFoundError: No module named '_ssl'", "built without it"),
+    ],
+)
+def test_the_standard_librarys_history_needs_no_lookup(explain, message, said):
+    assert said in explain(message, online=False).history.summary
+
+
+def test_a_path_that_npm_no_longer_exports_is_pinned_to_its_last_release():
+    message = """Package subpath './v4' is not defined by "exports" in /a/node_modules/ids/package.json"""
+    manifests = [
+        {"version": "10.0.0", "exports": {".": "./index.js", "./parse": "./parse.js"}},
+        {"version": "8.0.0", "exports": "./index.js"},
+        {"version": "7.0.3"},
+    ]
+    edit, pin = node_mismatch(node_failure(message, []), manifests, lambda *_: True).fixes
+    assert "`ids/parse`" in edit.text
+    assert pin.command == "npm install ids@7.0.3"
+    assert not node_mismatch(node_failure(message, []), manifests, lambda *_: False).fixes
+
+
+def test_a_package_gone_esm_only_is_pinned_to_its_last_release_for_require():
+    message = "require() of ES Module /a/node_modules/ink/index.js from /a/cli.js not supported."
+    both = {"import": "./index.js", "require": "./index.cjs"}
+    manifests = [
+        {"version": "3.0.0", "main": "index.js"},
+        {"version": "4.1.2", "type": "module", "exports": both},
+        {"version": "5.0.0", "type": "module", "exports": "./index.js"},
+    ]
+    found = node_mismatch(node_failure(message, []), manifests, lambda *_: True)
+    assert found.history.summary == "ink became ESM-only in 5.0.0."
+    assert found.fixes[-1].requirements == ("ink@4.1.2",)
