@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from errorkb.ecosystems import ECOSYSTEMS, Pin, canonical
-from errorkb.history.known import distributions_of, is_named_like, known_prefix
+from errorkb.history.known import distributions_of, is_named_like, known_prefix, package_root
 from errorkb.history.needs.course import Library
 from errorkb.history.needs.usage import FailingCode
 from errorkb.history.releases.declared import Dependency
@@ -48,13 +48,9 @@ class Investigation:
 
         Otherwise the module may be the user's own, and its namesake on the index a stranger's.
         """
-        root = known_prefix(module) or _root(module)
+        root = package_root(module)
         if not self._libraries.get(root):
-            frames = [
-                frame
-                for frame in self.error.frames
-                if frame.home is Home.LIBRARY and f"{frame.module}.".startswith(f"{root}.")
-            ]
+            frames = self.error.frames_in(root)
             names = self._candidates(module, is_installed or bool(frames))
             found = (self._confirmed(name, root, frames) for name in names)
             self._libraries[root] = next(filter(None, found), None)
@@ -108,12 +104,6 @@ class Investigation:
         installed = installed_release(package, frames, self.versions.get(name, ""))
         is_namesake = not installed and any(f.code and f.path.endswith(".py") for f in frames)
         return None if is_namesake and not known_prefix(root) else Library(package, installed)
-
-
-def _root(module: str) -> str:
-    """The part of a module's name that one distribution owns. Several share a namespace."""
-    parts = module.split(".")
-    return ".".join(parts[: {"google": 3, "azure": 3, "zope": 2, "jaraco": 2}.get(parts[0], 1)])
 
 
 def _spot_checks(package: PackageHistory, versions: Mapping[str, str]) -> list[PackageRelease]:

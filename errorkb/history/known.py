@@ -25,6 +25,9 @@ class KnownNames:
     aliases: dict[str, str] = field(default_factory=dict)
     # A class or function to the modules that have one of that name.
     definitions: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    # How many parts of a name under a shared namespace it takes to name a distribution.
+    namespaces: dict[str, int] = field(default_factory=dict)
+    bases: list[str] = field(default_factory=list)
     binary_interfaces: list[str] = field(default_factory=list)
 
     def add(self, path: Path) -> None:
@@ -36,6 +39,8 @@ class KnownNames:
         for module, names in tables.get("definitions", {}).items():
             for name in _names(names):
                 self.definitions[name].append(module)
+        self.namespaces |= {key: int(size) for key, size in tables.get("namespaces", {}).items()}
+        self.bases += _names(tables.get("bases", []))
         self.binary_interfaces += _names(tables.get("binary_interfaces", []))
 
 
@@ -49,6 +54,12 @@ def known_prefix(module: str) -> str:
     while module and module not in modules:
         module = module.rpartition(".")[0]
     return module
+
+
+def package_root(module: str) -> str:
+    """The part of a dotted name that one distribution owns. Several may share a namespace."""
+    parts = module.split(".")
+    return known_prefix(module) or ".".join(parts[: known_names().namespaces.get(parts[0], 1)])
 
 
 def distributions_of(module: str) -> list[str]:
@@ -78,7 +89,7 @@ def _loaded(own: Path) -> KnownNames:
     try:
         if own.exists():
             known.add(own)
-    except (OSError, ValueError, AttributeError) as error:
+    except (OSError, ValueError, TypeError, AttributeError) as error:
         raise SettingError(f"{own}: {error}") from error
     return known
 

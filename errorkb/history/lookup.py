@@ -1,5 +1,6 @@
 """The entry point: explains a log's failures from release history, and keeps what it learns."""
 
+import logging
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -21,6 +22,8 @@ from errorkb.history.traces.listed_versions import versions_in_log
 from errorkb.history.traces.traced_error import Home, TracedError
 from errorkb.matcher import Finding
 from errorkb.reply import ReleaseHistory
+
+_log = logging.getLogger(__name__)
 
 # Raise it when answers change, so that those kept from an older errorkb are worked out again.
 _ANSWERS_VERSION = 1
@@ -81,6 +84,10 @@ class HistoryLookup:
                 found = self.budget.wait_for(look_up)
             except SourceError as error:
                 self.notes.append(f"The releases could not be looked through: {error}.")
+            except Exception:
+                # Source of any age and shape is read, and must never cost the rest of the answer.
+                _log.exception("a lookup failed")
+                self.notes.append("The releases could not be looked through: a bug in errorkb.")
             else:
                 self._store.put(key, msgspec.json.encode(found))
                 return found

@@ -7,7 +7,7 @@ from errorkb.history.causes.shadowing import is_users_module, shadowing
 from errorkb.history.causes.standard_library import standard_library
 from errorkb.history.explanation import Explanation
 from errorkb.history.known import known_names, known_prefix, spelt_modules
-from errorkb.history.needs.kinds import DefinitionNeed, ModuleNeed, NameNeed
+from errorkb.history.needs.kinds import DefinitionNeed, ModuleNeed, NameNeed, may_be_inherited
 from errorkb.history.needs.reading import need_of
 from errorkb.history.traces.traced_error import TracedError
 
@@ -29,6 +29,8 @@ def can_look_up(error: TracedError) -> bool:
     need = need_of(error)
     if isinstance(need, ModuleNeed | NameNeed):
         return bool(known_prefix(need.module)) or error.names_installed_file
+    if need and may_be_inherited(need):
+        return True
     if isinstance(need, DefinitionNeed):
         name, code = need.owner.name, error.last_frame.code if error.last_frame else ""
         return bool(

@@ -93,6 +93,8 @@ class Finding:
     is_guess: bool = False
     # Its stack trace, the innermost last.
     frames: tuple[Frame, ...] = ()
+    # An exception's message in full. `text` stops where its record's pattern does.
+    whole_text: str = field(default="", repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

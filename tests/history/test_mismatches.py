@@ -160,7 +160,7 @@ def test_a_class_that_no_frame_names_is_only_supposed_to_be_a_packages(index, ex
         ("2.0", engine("class Motor: ...")),
     )
     found = explain(index.traceback("from engine import *\nm = Motor()\nm.start()", "engine 2.0"))
-    assert found.history.summary.startswith("If this `Motor` is engine's")
+    assert found.history.summary.startswith("If this is engine's `Motor`")
     assert found.fixes[0].requirements == ("engine<2.0",)
 
 

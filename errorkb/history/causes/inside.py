@@ -165,7 +165,7 @@ class _Inside:
         return upgrade(self.case, first, "in which the failing call changed", evidence), course
 
     def _outdated_caller(self) -> Explanation | None:
-        """The failing function has been rewritten since the calling library was published."""
+        """The failing library has moved on since the one that calls it was published."""
         error = self.case.error
         is_accident = not is_deliberate(self.case, self.code)
         may_be_mismatch = error.bare_class in _PROGRAMMING or (error.is_at_import and is_accident)
@@ -175,7 +175,8 @@ class _Inside:
         then = self.library.package.current_on(self.caller[1].release.published)
         if not (then and mine and then.version.release[:2] < mine.first.version.release[:2]):
             return None
-        if self.code.has_same_function(then):
+        # The change may be in compiled code, and at import nothing else is to blame.
+        if not (error.is_at_import and is_accident) and self.code.has_same_function(then):
             return None
         newer = [
             r
@@ -187,7 +188,7 @@ class _Inside:
             return None
         summary = (
             f"Your {caller.name} ({caller.installed}) was published when {then!r} was the newest. "
-            f"The code that fails has changed between that and your {mine}."
+            f"It fails inside your newer {self.library.name} ({mine})."
         )
         back = pin(self.case, newer[0], f", as it was when your {caller.name} was published")
         lines = (timeline(course, "call changed", "same call"),) if course else ()

@@ -176,7 +176,7 @@ class _Mismatch:
             text = f"{name} {self.need.dropped} {label} in {course.earlier.after}"
             text += f"; yours is {installed}." if installed else "."
         if self.supply and self.supply.provider.is_guess and isinstance(self.need, DefinitionNeed):
-            return f"If this `{self.need.owner.name}` is {name}'s: {text}"
+            return f"If this is {name}'s `{self.need.owner.name}`: {text}"
         return text
 
     def _about_dependent(self) -> str:

@@ -7,7 +7,7 @@ from errorkb.ecosystems import canonical
 from errorkb.fixes import FixKind
 from errorkb.history.advice.plain import editing, installing, meant_word
 from errorkb.history.explanation import CauseKind, Explanation
-from errorkb.history.known import distributions_of, is_named_like, known_names, known_prefix
+from errorkb.history.known import distributions_of, is_named_like, known_names, package_root
 from errorkb.history.needs.kinds import ModuleNeed, Need
 from errorkb.history.traces.traced_error import Home, TracedError
 
@@ -20,7 +20,7 @@ def absent_package(error: TracedError, need: Need | None) -> str:
     """The module, if its whole distribution is absent, rather than one of its submodules."""
     if not isinstance(need, ModuleNeed) or not (found := _MISSING.match(error.message.strip())):
         return ""
-    root = known_prefix(need.module) or need.module.partition(".")[0]
+    root = package_root(need.module)
     return root if f"{root}.".startswith(f"{found[1]}.") else ""
 
 

@@ -54,7 +54,7 @@ def _notices(nodes: list[ast.AST], name: str) -> Iterator[str]:
             texts = [_text(argument, name) for argument in arguments]
             yield from (t for t in texts if len(t) > _SHORTEST and _SPEAKS_OF_REMOVAL.search(t))
             if replacement := _replacement(call, name):
-                yield f"Use `{replacement}` instead."
+                yield replacement if re.search("[ `]", replacement) else f"Use `{replacement}` instead."
 
 
 def _replacement(call: ast.Call, name: str) -> str:
@@ -63,7 +63,7 @@ def _replacement(call: ast.Call, name: str) -> str:
     words = list(filter(None, map(string_in, call.args)))
     if name in words[:-1] and not words[-1][0].isdigit():
         given.append(words[-1])
-    return next(filter(None, given), "").strip("`")
+    return next(filter(None, given), "")
 
 
 def _text(node: ast.AST, name: str) -> str:

@@ -75,7 +75,7 @@ class _TableReader:
         # A function runs once the module has loaded; a statement sees only what came before it.
         before = None if isinstance(root, DEFINITIONS) else getattr(root, "lineno", None)
         for node in self._reachable(root, outline, depth):
-            if isinstance(node, ast.Name):
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
                 for table, home in self._definitions(node.id, outline, before, depth):
                     self.read(table, home, into, depth + 1)
             elif text := node.arg if isinstance(node, ast.keyword) else string_in(node):

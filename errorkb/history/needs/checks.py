@@ -42,7 +42,7 @@ class DeliberateCheck:
         files, frame = release.files, self.code.frame
         if self.mark in _letters(files.text(frame.path) or ""):
             return True
-        paths = [p for p in files.paths if p.startswith(f"{frame.top}/") and p.endswith(".py")]
+        paths = [p for p in files.paths if p.startswith(frame.top_folder) and p.endswith(".py")]
         if files.cost(paths) > _MAX_SEARCHED_BYTES:
             stem = frame.module.rpartition(".")[2].strip("_")
             paths = [path for path in paths if stem in path][:10]

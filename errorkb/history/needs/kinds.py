@@ -283,3 +283,8 @@ class OrderNeed(CallNeed):
 def _submodules(resolver: NameResolver, package: str) -> list[str]:
     parts = (module.rpartition(".") for module in resolver.files.modules)
     return [name for parent, _, name in parts if parent == package]
+
+
+def may_be_inherited(need: Need) -> bool:
+    """A member with a name of several words is unlikely to match a base class's by chance."""
+    return isinstance(need, MemberNeed) and "_" in need.word.strip("_")

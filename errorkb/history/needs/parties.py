@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from errorkb.history.investigation import Investigation
-from errorkb.history.known import known_names, known_prefix, spelt_modules
+from errorkb.history.known import known_names, known_prefix, package_root, spelt_modules
 from errorkb.history.names.locator import Locator
 from errorkb.history.names.outline import Imported, dotted_name
 from errorkb.history.names.resolver import NameResolver, Symbol
@@ -21,6 +21,7 @@ from errorkb.history.needs.kinds import (
     ModuleNeed,
     NameNeed,
     Need,
+    may_be_inherited,
 )
 from errorkb.history.needs.usage import FailingCode
 from errorkb.history.releases.files import UnreadableReleaseError
@@ -100,7 +101,7 @@ def _defining_packages(
         if not library or (library.name, name) in tried:
             return
         tried.add((library.name, name))
-        homes = [module, *(each.module for each in reversed(case.error.frames_in(_top(module))))]
+        homes = [module, *(each.module for each in reversed(case.error.frames_in(package_root(module))))]
         owner = Locator(name, homes)
         # A message about a call names the class that defines the method, so bases are not meant.
         for symbol in _lineage(library, owner)[: 1 if isinstance(need, CallNeed) else None]:
@@ -111,6 +112,14 @@ def _defining_packages(
 
     for module, is_guess in islice(_leads(case, need, frame), _MAX_LEADS):
         yield from follow(need.owner.name, module, is_guess)
+    # The class may be the user's own, derived from a library's.
+    for hook in (each for each in case.error.library_frames if each.function in _HOOKS):
+        code = case.code_at(hook)
+        if code and code.function and code.place and isinstance(base := code.place.scopes[0], ast.ClassDef):
+            yield from follow(base.name, hook.module, False)
+    if may_be_inherited(need) and not tried:
+        for module, _, name in (each.rpartition(".") for each in known_names().bases):
+            yield from follow(name, module, True)
 
 
 def _lineage(library: Library, owner: Locator) -> list[Symbol]:
@@ -150,8 +159,8 @@ def _leads(
         (imported, False),
     ):
         for module in modules:
-            if _top(module) not in seen:
-                seen.add(_top(module))
+            if package_root(module) not in seen:
+                seen.add(package_root(module))
                 yield module, is_guess
 
 
@@ -169,7 +178,3 @@ def _third_party_imports(code: FailingCode) -> list[str]:
     used = {dotted_name(node) for node in ast.walk(code.function or code.outline.tree)}
     imports = sorted(code.outline.imports.items(), key=lambda pair: pair[0] not in used)
     return [dotted for _, dotted in imports if known_prefix(dotted)]
-
-
-def _top(module: str) -> str:
-    return known_prefix(module) or module.partition(".")[0]

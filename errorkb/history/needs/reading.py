@@ -4,6 +4,7 @@ import builtins
 import re
 from itertools import pairwise
 
+from errorkb.history.known import package_root
 from errorkb.history.names.locator import Locator
 from errorkb.history.needs.kinds import (
     FewerArgumentsNeed,
@@ -105,7 +106,7 @@ def _refused_name(error: TracedError) -> Need | None:
         if asking.path == hook.path:
             continue
         statement = _FROM_IMPORT.match(asking.code)
-        if statement and statement[1].partition(".")[0] == hook.top:
+        if statement and package_root(statement[1]) == hook.top:
             names = re.findall(r"\w+", statement[2] or "")
             return _named_in(error.message, statement[1], names, "imports")
         if hook.function == "__getattr__" and hook.path.endswith("__init__.py"):

@@ -192,7 +192,7 @@ class FailingCode:
         others = [
             path
             for path in files.paths
-            if path.startswith(f"{self.frame.top}/") and path.endswith(".py")
+            if path.startswith(self.frame.top_folder) and path.endswith(".py")
             if path != self.frame.path and not _NOT_SHIPPED.search(path)
         ]
         if files.cost(others) > _MAX_SEARCHED_BYTES:

@@ -23,13 +23,17 @@ def python_errors(cause: Finding, findings: Sequence[Finding]) -> Iterator[Trace
     chain = [each for each in chain if _is_python(each)]
     last = max(chain, key=lambda each: (each.file == cause.file, each.line), default=cause)
     errors = [
-        TracedError.of(each.error_class, each.text, _whole_stack(each, last)) for each in chain
+        TracedError.of(each.error_class, _message(each), _whole_stack(each, last)) for each in chain
     ]
     if not errors:
         return
     # Code that tries one import and then another fails on the last.
     final = errors[chain.index(last)]
     yield from dict.fromkeys([*([final] if need_of(final) else []), errors[0], final])
+
+
+def _message(finding: Finding) -> str:
+    return finding.whole_text if finding.record_id and finding.frames else finding.text
 
 
 def _is_python(finding: Finding) -> bool:

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Self
 
-from errorkb.history.known import known_prefix
+from errorkb.history.known import known_prefix, package_root
 from errorkb.history.traces.python_version import PythonVersion
 from errorkb.logs.events import Frame
 
@@ -49,7 +49,11 @@ class PlacedFrame:
 
     @property
     def top(self) -> str:
-        return self.module.partition(".")[0]
+        return package_root(self.module)
+
+    @property
+    def top_folder(self) -> str:
+        return self.top.replace(".", "/") + "/"
 
     @property
     def is_import(self) -> bool:

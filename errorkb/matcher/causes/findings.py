@@ -60,6 +60,7 @@ def finding_of(
         last_seen=group.counts.latest[1],
         user_frame=_user_frame(example, None),
         frames=tuple(example.message.frames),
+        whole_text=example.message.text[example.message.start :][:MAX_TEXT].strip(),
         reasons=tuple(_role_reasons(item)),
     )
     if example.entries:
