@@ -105,7 +105,9 @@ def differences(
     groups = []
     for rows, others, failing in ((before - after, after, new), (after - before, before, old)):
         for kind in _PROGRAMS:
-            found = [row for row in sorted(rows) if row[0] == kind and _parent(row) in others | {()}]
+            found = [
+                row for row in sorted(rows) if row[0] == kind and _parent(row) in others | {()}
+            ]
             random.Random(seed).shuffle(found)
             groups.append([Difference(kind, row[1:], failing) for row in found])
     random.Random(f"{seed} {module}").shuffle(groups)
@@ -154,8 +156,12 @@ def main() -> None:
         installs = Installs(folder)
         connection = Connection(index, LookupStore(folder / "history"), LookupBudget(36000))
         for module in args.modules:
-            package = PackageHistory(distributions_of(module)[0], connection, _PYTHON, lambda _: None)
-            for difference, log in islice(differences(installs, package, module, args.seed), args.each):
+            package = PackageHistory(
+                distributions_of(module)[0], connection, _PYTHON, lambda _: None
+            )
+            for difference, log in islice(
+                differences(installs, package, module, args.seed), args.each
+            ):
                 verdict, requirement = judge(installs, folder, difference, log)
                 verdicts[verdict] += 1
                 print(verdict, difference.kind, *difference.parts, requirement, flush=True)

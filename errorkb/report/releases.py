@@ -3,12 +3,9 @@
 import textwrap
 from collections.abc import Iterator
 
-from errorkb.reply import CodeChange, FrameSource, ReleaseHistory, ReleaseSpan, Timeline
-from errorkb.report.cards import Code, Item, Prose, quoted
-
-LOOKUP_OFFER = (
-    "With `--online`, errorkb looks through these packages' releases for one that repairs this."
-)
+from errorkb.reply import ReleaseSpan, Timeline
+from errorkb.report.cards import Code, Item, Prose, prose, quoted
+from errorkb.report.presenter import FindingPresenter
 
 
 def span_name(span: ReleaseSpan) -> str:
@@ -19,32 +16,23 @@ def span_state(timeline: Timeline, span: ReleaseSpan) -> str:
     return {True: timeline.works, False: timeline.fails, None: "not read"}[span.works]
 
 
-def source_place(source: FrameSource) -> str:
-    function = f" in {quoted(source.function)}" if source.function.isidentifier() else ""
-    return f"{source.package} {source.release}, {quoted(f'{source.path}:{source.line}')}{function}"
-
-
-def change_place(change: CodeChange) -> str:
-    return f"{quoted(change.path)}, from {change.package} {change.before} to {change.after}"
-
-
-def timeline_items(history: ReleaseHistory) -> Iterator[Item]:
-    """Such as: flask: 2.0.1 to 2.2.3 imports it (yours); 2.2.4 to 3.1.2 does not"""
-    for timeline in history.timelines:
-        spans = [
-            f"{span_name(span)} {span_state(timeline, span)}{' (yours)' * span.is_yours}"
-            for span in timeline.spans
-        ]
-        yield Prose(f"{timeline.package}: {'; '.join(spans)}", "-")
-
-
-def source_items(history: ReleaseHistory) -> Iterator[Item]:
-    if source := history.source:
-        yield Prose(source_place(source))
-        yield Code(textwrap.dedent(source.code).rstrip(), source.start, source.line)
-
-
-def change_items(history: ReleaseHistory) -> Iterator[Item]:
+def release_rows(shown: FindingPresenter) -> Iterator[tuple[str, list[Item]]]:
+    if not (history := shown.finding.history):
+        return
+    yield "Releases", [*prose(shown.release_note), *map(_in_a_line, history.timelines)]
     if change := history.change:
-        yield Prose(change_place(change))
-        yield Code(change.difference)
+        place = f"{quoted(change.path)}, from {change.package} {change.before} to {change.after}"
+        yield "Change", [Prose(place), Code(change.difference)]
+    if (source := history.source) and not shown.excerpt:
+        place = f"{source.package} {source.release}, {quoted(f'{source.path}:{source.line}')}"
+        code = textwrap.dedent(source.code).rstrip()
+        yield "Fails at", [Prose(place), Code(code, source.start, source.line)]
+
+
+def _in_a_line(timeline: Timeline) -> Prose:
+    """Such as: flask: 2.0.3 imports it (yours); 2.2.4 to 3.1.2 does not"""
+    spans = [
+        f"{span_name(span)} {span_state(timeline, span)}{' (yours)' * span.is_yours}"
+        for span in timeline.spans
+    ]
+    return Prose(f"{timeline.package}: {'; '.join(spans)}", "-")

@@ -56,6 +56,8 @@ def proposed(explain):
 
     def proposed(log, **options):
         found = explain(log, **options)
-        return [" ".join(fix.requirements) for fix in found.fixes if fix.requirements] if found else []
+        return (
+            [" ".join(fix.requirements) for fix in found.fixes if fix.requirements] if found else []
+        )
 
     return proposed

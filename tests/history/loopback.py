@@ -36,7 +36,9 @@ class LoopbackIndex(ThreadingHTTPServer):
         self.is_answering = threading.Event()
         self.is_answering.set()
 
-    def publish(self, name, version, files, *, requires=(), day=None, form="py3-none-any", **listed):
+    def publish(
+        self, name, version, files, *, requires=(), day=None, form="py3-none-any", **listed
+    ):
         files = {path: textwrap.dedent(text).lstrip("\n") for path, text in files.items()}
         self.sources[name, version] = files
         stem = f"{name.replace('-', '_')}-{version}"

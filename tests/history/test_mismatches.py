@@ -149,7 +149,9 @@ def test_an_argument_that_became_required_is_found_but_a_renamed_one_is_not(inde
         ("1.0", engine("def load(text, loader=None): ...\ndef dump(data): ...")),
         ("2.0", engine("def load(text, loader): ...\ndef dump(value): ...")),
     )
-    assert proposed(index.traceback("import engine\nengine.load('')", "engine 2.0")) == ["engine<2.0"]
+    assert proposed(index.traceback("import engine\nengine.load('')", "engine 2.0")) == [
+        "engine<2.0"
+    ]
     assert proposed(index.traceback("import engine\nengine.dump()", "engine 2.0")) == []
 
 

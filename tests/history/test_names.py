@@ -136,7 +136,10 @@ def test_a_compiled_module_is_read_from_its_stub_whose_imports_are_private():
 
 def test_a_compiled_module_without_a_stub_is_searched_for_the_name():
     files = {"fast.cpython-311-x86_64-linux-gnu.so": "\x7fELF\0run\0walked\0"}
-    assert [bool(resolver(files).name_in("fast", name)) for name in ("run", "walk")] == [True, False]
+    assert [bool(resolver(files).name_in("fast", name)) for name in ("run", "walk")] == [
+        True,
+        False,
+    ]
 
 
 def test_imports_that_go_in_a_circle_end():

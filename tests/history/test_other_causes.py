@@ -130,7 +130,9 @@ def test_the_standard_librarys_history_needs_no_lookup(explain, message, said):
 
 
 def test_a_path_that_npm_no_longer_exports_is_pinned_to_its_last_release():
-    message = """Package subpath './v4' is not defined by "exports" in /a/node_modules/ids/package.json"""
+    message = (
+        """Package subpath './v4' is not defined by "exports" in /a/node_modules/ids/package.json"""
+    )
     manifests = [
         {"version": "10.0.0", "exports": {".": "./index.js", "./parse": "./parse.js"}},
         {"version": "8.0.0", "exports": "./index.js"},

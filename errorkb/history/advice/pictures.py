@@ -23,10 +23,13 @@ def timeline(course: Course, works: str, fails: str) -> Timeline:
         if answers[releases[low]] == answers[releases[high]]:
             answers |= dict.fromkeys(releases[low:high], answers[releases[low]])
 
+    runs = [answer for answer, _ in groupby(answers.get(release) for release in releases)]
+
     def is_yours(release: PackageRelease) -> bool:
-        if not installed or answers.get(release):
-            return False
-        return not release < installed.first and not installed.last < release
+        if not installed:
+            # The user's release fails, which places it only if one run of releases does.
+            return answers.get(release) is False and runs.count(False) == 1
+        return not (answers.get(release) or release < installed.first or installed.last < release)
 
     spans = []
     shown = releases[tested[0] : tested[-1] + 1]

@@ -116,9 +116,7 @@ class _Inside:
             return None
         name, sentences, fixes = self.library.name, [], []
         if course.earlier:
-            sentences.append(
-                f"{name} has raised this error, in these words, since {course.earlier.after}."
-            )
+            sentences.append(f"{name} has had this check since {course.earlier.after}.")
             fixes += self._around_new_check(course)
         if course.later:
             sentences.append(f"{course.later.after!r} no longer has this message.")

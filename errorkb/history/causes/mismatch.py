@@ -203,7 +203,9 @@ class _Mismatch:
         before, first = course.forward
         end = course.interlude[1] if not course.later and course.interlude else None
         evidence = fact(first, f"It {self.need.added} {self.need.label}, after {before}.")
-        return upgrade(self.case, first, f"which {self.need.has} {self.need.label}", evidence, below=end)
+        return upgrade(
+            self.case, first, f"which {self.need.has} {self.need.label}", evidence, below=end
+        )
 
     def _pin(self, course: Course) -> Fix | None:
         if not course.earlier or self._is_one_package:
@@ -222,7 +224,9 @@ class _Mismatch:
         )
 
     def _dropped(self, last: PackageRelease) -> str:
-        return f"It {self.need.dropped} {self.need.label}; {last} is the last that {self.need.has} it."
+        return (
+            f"It {self.need.dropped} {self.need.label}; {last} is the last that {self.need.has} it."
+        )
 
     def _no_way_back(self, course: Course) -> Fix | None:
         python = self.case.error.python

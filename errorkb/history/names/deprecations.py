@@ -54,7 +54,11 @@ def _notices(nodes: list[ast.AST], name: str) -> Iterator[str]:
             texts = [_text(argument, name) for argument in arguments]
             yield from (t for t in texts if len(t) > _SHORTEST and _SPEAKS_OF_REMOVAL.search(t))
             if replacement := _replacement(call, name):
-                yield replacement if re.search("[ `]", replacement) else f"Use `{replacement}` instead."
+                yield (
+                    replacement
+                    if re.search("[ `]", replacement)
+                    else f"Use `{replacement}` instead."
+                )
 
 
 def _replacement(call: ast.Call, name: str) -> str:

@@ -38,9 +38,16 @@ class DeliberateCheck:
                 return cls(code, mark[:_LETTERS_COMPARED])
         return None
 
+    @property
+    def _opening(self) -> str:
+        """The letters of `if not scheme: raise MissingSchema`, which outlive a rewording."""
+        above, own = (self.code.lines[self.code.line - back].strip() for back in (2, 1))
+        return _letters(above + own.partition("(")[0]) if above.startswith("if ") else ""
+
     def is_in(self, release: PackageRelease) -> bool:
         files, frame = release.files, self.code.frame
-        if self.mark in _letters(files.text(frame.path) or ""):
+        letters = _letters(files.text(frame.path) or "")
+        if self.mark in letters or (self._opening and self._opening in letters):
             return True
         paths = [p for p in files.paths if p.startswith(frame.top_folder) and p.endswith(".py")]
         if files.cost(paths) > _MAX_SEARCHED_BYTES:

@@ -79,9 +79,7 @@ def _may_spell(frame: PlacedFrame, need: Need) -> bool:
 def providers(case: Investigation, need: Need, frame: PlacedFrame | None) -> Iterator[Provider]:
     """The packages that may be meant, likeliest first."""
     if isinstance(need, ModuleNeed | NameNeed):
-        is_installed = case.error.names_installed_file or bool(
-            frame and frame.home is Home.LIBRARY
-        )
+        is_installed = case.error.names_installed_file or bool(frame and frame.home is Home.LIBRARY)
         if not is_standard(need.module) and (
             library := case.library(need.module, is_installed=is_installed)
         ):
@@ -101,7 +99,10 @@ def _defining_packages(
         if not library or (library.name, name) in tried:
             return
         tried.add((library.name, name))
-        homes = [module, *(each.module for each in reversed(case.error.frames_in(package_root(module))))]
+        homes = [
+            module,
+            *(each.module for each in reversed(case.error.frames_in(package_root(module)))),
+        ]
         owner = Locator(name, homes)
         # A message about a call names the class that defines the method, so bases are not meant.
         for symbol in _lineage(library, owner)[: 1 if isinstance(need, CallNeed) else None]:
@@ -115,7 +116,12 @@ def _defining_packages(
     # The class may be the user's own, derived from a library's.
     for hook in (each for each in case.error.library_frames if each.function in _HOOKS):
         code = case.code_at(hook)
-        if code and code.function and code.place and isinstance(base := code.place.scopes[0], ast.ClassDef):
+        if (
+            code
+            and code.function
+            and code.place
+            and isinstance(base := code.place.scopes[0], ast.ClassDef)
+        ):
             yield from follow(base.name, hook.module, False)
     if may_be_inherited(need) and not tried:
         for module, _, name in (each.rpartition(".") for each in known_names().bases):

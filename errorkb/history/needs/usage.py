@@ -22,7 +22,6 @@ _CATCHES = re.compile(r"Import|ModuleNotFound|Attribute|TypeError|^(?:Base)?Exce
 _NOT_SHIPPED = re.compile(r"(?:^|/)(?:tests?|docs?|examples?|setup\.py)(?:/|$)")
 
 
-
 @dataclass(frozen=True, slots=True)
 class NodeInContext:
     node: ast.AST
@@ -112,7 +111,9 @@ class FailingCode:
         """Where the statement spells the need. A keyword may be set anywhere in its function."""
         if not (self.place and self.outline):
             return []
-        near = [each for each in nodes_near(self.outline, need.word) if each.scopes == self.place.scopes]
+        near = [
+            each for each in nodes_near(self.outline, need.word) if each.scopes == self.place.scopes
+        ]
         uses = [each for each in near if need.is_used_at(each.node, self.outline)]
         own = [each for each in uses if each.statement is self.place.statement]
         return own or (uses if isinstance(need, KeywordNeed) else [])
@@ -132,7 +133,9 @@ class FailingCode:
 
     def is_in(self, release: PackageRelease) -> bool:
         """Whether that release has the same statement, with no new guard around it."""
-        word = max(re.findall(r"\w+", self.lines[self.line - 1].partition("#")[0]), key=len, default="")
+        word = max(
+            re.findall(r"\w+", self.lines[self.line - 1].partition("#")[0]), key=len, default=""
+        )
         for outline in self._files_like_mine(release, word, anywhere=False):
             if outline is self.outline:
                 return True

@@ -78,7 +78,9 @@ def _narrowed(walk: Sequence[PackageRelease], test: ReleaseTest, wanted: bool) -
 def _next_probes(between: list[PackageRelease]) -> set[PackageRelease]:
     """Most changes come with a new series, so neighbours in two series are tried together."""
     turns = [
-        pair for pair in pairwise(between) if pair[0].version.release[:2] != pair[1].version.release[:2]
+        pair
+        for pair in pairwise(between)
+        if pair[0].version.release[:2] != pair[1].version.release[:2]
     ]
     if 0 < len(turns) < 3:
         return set(turns[0])
