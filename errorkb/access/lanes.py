@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 TAKING_LOGS = ("/", "/api/match", "/api/match/")
 # Routes that wait for the network or write a large file.
-_SLOW_PATHS = ("/data/",)
+_SLOW_PATHS = ("/data/", "/-/lookup")
 LARGE_BYTES = 1 << 18
 
 

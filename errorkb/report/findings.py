@@ -18,6 +18,7 @@ from errorkb.report.cards import (
     rows,
 )
 from errorkb.report.presenter import Action, FindingPresenter, ReplyPresenter, source_place
+from errorkb.report.releases import release_rows
 from errorkb.text import shorten
 from errorkb.vocabulary import Origin, Role
 
@@ -70,13 +71,14 @@ def _full_rows(shown: FindingPresenter, record: FoundRecord) -> list[Row]:
         Url(record.source_url) if record.source_url else None,
     ]
     return rows(
-        ("Meaning", prose(record.documentation, *shown.caveats)),
+        ("Meaning", prose(shown.meaning, *shown.caveats)),
         ("Values", prose(", ".join(shown.values))),
         ("Also as", listed(shown.variants)),
         ("Differs", listed(shown.changes)),
         ("Check", prose(*verdict, *(check.requirements if check else ()))),
         ("Fix", action_items(shown.actions)),
         ("Proof", prose(shown.unproven)),
+        *release_rows(shown),
         ("Example", code_block(record.example_fix)),
         ("Look next", listed(record.look_next)),
         ("Retry", prose(shown.retry)),
@@ -100,9 +102,10 @@ def _brief_rows(shown: FindingPresenter, record: FoundRecord) -> list[Row]:
 
 def _unknown_rows(shown: FindingPresenter) -> list[Row]:
     return rows(
-        ("Meaning", prose(*shown.caveats)),
+        ("Meaning", prose(shown.meaning, *shown.caveats)),
         ("Also as", listed(shown.variants)),
         ("Fix", action_items(shown.actions)),
+        *release_rows(shown),
         ("Your code", prose(shown.user_frame)),
         ("Similar", listed(map(_hint, shown.finding.hints[:_MOST_PLACES]))),
     )

@@ -160,7 +160,16 @@ class FindingPresenter:
 
     @property
     def meaning(self) -> str:
-        return self.finding.record.documentation if self.finding.record else ""
+        """What the releases show, if that led to a fix; else the record's general words."""
+        history, record = self.finding.history, self.finding.record
+        if history and history.summary and (self.finding.fixes or not record):
+            return history.summary
+        return record.documentation if record else ""
+
+    @property
+    def release_note(self) -> str:
+        summary = self.finding.history.summary if self.finding.history else ""
+        return "" if summary == self.meaning else summary
 
     @property
     def caveats(self) -> list[str]:
@@ -306,6 +315,8 @@ class ReplyPresenter:
     def footnotes(self) -> Iterator[str]:
         reply = self.reply
         yield from reply.notes
+        if not reply.notes and any(f.history and f.history.can_look_up for f in reply.findings):
+            yield "With `--online`, errorkb looks through releases for one that repairs this."
         if reply.findings and self.scan_command:
             yield f"The log names code that is not scanned yet: {quoted(self.scan_command)}"
         if reply.omitted:

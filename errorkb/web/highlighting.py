@@ -22,7 +22,7 @@ from pygments.token import (
 )
 
 from errorkb.catalog.models import Site
-from errorkb.reply import FoundRecord
+from errorkb.reply import FoundRecord, FrameSource
 
 # Lexers are regexes that can take quadratic time, and an imported excerpt may be of any size.
 _LONGEST_LEXED = 12_000
@@ -65,6 +65,11 @@ def raising_lines(record: FoundRecord) -> list[SourceLine]:
     marked = range(line, max(line, record.end_line_number or 0) + 1)
     code, first = record.source_code or "", record.source_code_start or 1
     return _lines(record.file_path, code, first, marked, _BEFORE_RAISING)
+
+
+def frame_lines(source: FrameSource) -> list[SourceLine]:
+    marked = range(source.line, source.line + 1)
+    return _lines(source.path, source.code, source.start, marked, _BEFORE_RAISING)
 
 
 def _lines(

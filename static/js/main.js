@@ -1,5 +1,6 @@
 // Every page works without scripts. They only make it quicker to use.
 
+import { enhanceLookup, rememberChoice } from "./lookup.js";
 import { fetchPage, replacePart } from "./page.js";
 import { enhancePasteBox } from "./paste.js";
 import { enhanceSearchForm, moveAmongResults } from "./search.js";
@@ -84,11 +85,18 @@ function focusSearchOnSlash(event) {
   document.querySelector("[name=q], #paste textarea")?.select();
 }
 
+/** Runs again when a lookup has replaced the result. */
+function enhanceResult() {
+  enhance("[data-copy]", copyOnClick);
+  enhance(".log", scrollToCause);
+  enhance("[data-remember]", rememberChoice);
+  enhance(".lookup", (form) => enhanceLookup(form, enhanceResult));
+}
+
 enhance("#paste", enhancePasteBox);
 enhance("form[data-paste-to]", enhanceSearchForm);
-enhance("[data-copy]", copyOnClick);
 enhance("#check-form", runInPlace);
 enhance("[data-poll]", followScans);
-enhance(".log", scrollToCause);
+enhanceResult();
 document.addEventListener("keydown", focusSearchOnSlash);
 document.addEventListener("keydown", moveAmongResults);
