@@ -86,7 +86,9 @@ class Oracle:
         sources = [
             self._copy(recorder.tests[test])
             if test in recorder.tests
-            # A block that may return has no expression.
+            # A failure that was caught, and a block that may return, have no expression.
+            else ast.Name(test.name, ast.Load())
+            if isinstance(test, Input)
             else ast.UnaryOp(ast.Not(), ast.Name(input_names(test)[0], ast.Load()))
             for test in tests
         ]
@@ -126,6 +128,9 @@ class Oracle:
         if isinstance(tree, Input):
             return ast.Name(tree.name, ast.Load())
         is_name = isinstance(node, ast.Name | ast.Attribute | ast.NamedExpr)
+        if isinstance(node, ast.Constant) and isinstance(tree, Const):
+            # Bytes stand as their spelling.
+            return ast.Constant(str(tree.value)) if isinstance(tree.value, Symbol) else None
         if tree is None or isinstance(node, ast.Constant):
             return None
         if is_name and isinstance(tree, Const) and not isinstance(tree.value, Symbol):

@@ -32,6 +32,11 @@ def event_name(clause: str) -> str:
     return f"({clause})"
 
 
+def is_failure(name: str) -> bool:
+    event = _EVENT.fullmatch(name) if name.startswith("(") else None
+    return bool(event and event[2].startswith(("raises", "throws", "fails", "gives")))
+
+
 def describe_event(name: str, happened: bool = True) -> str:
     """The input as a clause in which backticks mark code, or "" if it is no event."""
     event = _EVENT.fullmatch(name.replace("`", "'")) if name.startswith("(") else None

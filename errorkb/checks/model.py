@@ -136,6 +136,8 @@ class Check:
     holes: tuple[Node, ...]
     # Only the inputs of which the source says something.
     declared: Mapping[str, Variable] = field(default_factory=dict)
+    # The parameters of the site's function that the guard reads.
+    arguments: tuple[str, ...] = ()
 
     def tests(self, *roles: Role) -> list[Node]:
         return [condition.test for condition in self.conditions if condition.role in roles]

@@ -186,3 +186,10 @@ class Explanation:
     settings: tuple[Setting, ...]
     # Whole sentences.
     bypasses: tuple[str, ...]
+    # Whole sentences too, each of which says what setting to change.
+    changes: tuple[str, ...] = ()
+    # What must have failed first: "`int(text)` raises `ValueError`".
+    failure: str = ""
+    # The inputs that `passes_when` is about, and the function's parameters that they read.
+    inputs: tuple[str, ...] = ()
+    arguments: tuple[str, ...] = ()

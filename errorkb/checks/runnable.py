@@ -1,5 +1,6 @@
 """A check as the fronts use it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -10,6 +11,8 @@ from errorkb.checks.evaluate import runner
 from errorkb.checks.evaluate.input_types import typed_inputs
 from errorkb.checks.evaluate.values import conform, from_text
 from errorkb.checks.evaluate.verdict import judge
+from errorkb.checks.events import describe_event, is_failure
+from errorkb.checks.explain.changes import find_changes
 from errorkb.checks.explain.examples import find_examples
 from errorkb.checks.explain.input_names import Names
 from errorkb.checks.explain.nearest import weighed
@@ -17,11 +20,12 @@ from errorkb.checks.explain.phrases import listing
 from errorkb.checks.explain.python_export import export
 from errorkb.checks.explain.remedies import find_bypasses, find_remedies, without_bypasses
 from errorkb.checks.expression.notation import show
-from errorkb.checks.expression.tree import joined
+from errorkb.checks.expression.tree import input_names, joined
 from errorkb.checks.model import NO_POLICY, Check, InputKind, Policy, Role, Variable
 from errorkb.checks.results import Description, Examples, Explanation, Outcome, Parameter, Verdict
 from errorkb.text import shorten, storable
 
+_ROOT_NAME = re.compile(r"""(?<![\w.'"])[A-Za-z_]\w*""")  # len and rows, in `len(rows.data)`
 # The API's list of types has neither of these two.
 _PUBLIC_KINDS: dict[InputKind | None, InputKind] = {
     InputKind.SIZE: InputKind.INT,
@@ -104,15 +108,23 @@ class Runnable:
             return None
 
     def explain(self, policy: Policy = NO_POLICY) -> Explanation:
-        phraser = Names(self.check, self.variables, policy).phraser()
-        fixable = weighed(self.check) or without_bypasses(self.check) or [self.check.guard]
-        involved = (self.variables[name].setting for name in self.check.guard_inputs)
+        names = Names(self.check, self.variables, policy)
+        phraser, check = names.phraser(), self.check
+        tests = weighed(check) or without_bypasses(check) or [check.guard]
+        fixable = [test for test in tests if not any(map(is_failure, input_names(test)))] or tests
+        inputs = [name for name in input_names(*fixable) if not is_failure(name)]
+        involved = (self.variables[name].setting for name in check.guard_inputs)
+        words = {word for name in inputs for word in _ROOT_NAME.findall(name)}
         return Explanation(
-            phraser.clause(self.check.guard),
+            phraser.clause(check.guard),
             phraser.clause(joined("and", fixable), holds=False),
-            tuple(phraser.clause(test, nested=True) for test in self.check.tests(Role.BRANCH)),
+            tuple(phraser.clause(test, nested=True) for test in check.tests(Role.BRANCH)),
             tuple(dict.fromkeys(setting for setting in involved if setting)),
-            find_bypasses(self.check),
+            find_bypasses(check),
+            find_changes(check, names),
+            next((describe_event(name) for name in check.guard_inputs if is_failure(name)), ""),
+            tuple(inputs),
+            tuple(name for name in check.arguments if name in words),
         )
 
     def _run(self, inputs: Mapping[str, Any]) -> Outcome:

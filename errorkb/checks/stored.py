@@ -47,6 +47,7 @@ def dump(check: Check) -> dict[str, Any]:
         ],
         "holes": [dump_node(hole) for hole in check.holes],
         "inputs": [_dump_variable(each) for name, each in told.items() if name in used],
+        **({"arguments": list(check.arguments)} if check.arguments else {}),
     }
 
 
@@ -144,7 +145,12 @@ class _CheckLoader:
         if len(holes) != len(template.holes):
             raise ValueError(f"{len(template.holes)} holes but {len(holes)} expressions for them")
         declared = {each.name: each for each in map(self._variable, _field(fields, "inputs", list))}
-        return Check(_field(fields, "language", str), conditions, template, holes, declared)
+        arguments = tuple(
+            _typed(each, str, "an argument") for each in _field(fields, "arguments", list)
+        )
+        return Check(
+            _field(fields, "language", str), conditions, template, holes, declared, arguments
+        )
 
     def _condition(self, pair: object) -> Condition:
         if not isinstance(pair, list) or len(pair) != 2:

@@ -16,7 +16,7 @@ def test_an_unadvised_record_is_explained_from_its_source(scan):
     assert "Change how many widgets the pool holds." in answer.advice.situations
     assert answer.advice.solutions == (
         "The message says: “Use a smaller size.”",
-        "The check passes when `size` is at most `max_pool_size`.",
+        "Change `size` or `max_pool_size` of `resize` so that `size` is at most `max_pool_size`.",
     )
 
 
@@ -26,4 +26,43 @@ def test_an_unadvised_record_is_explained_from_its_source(scan):
 )
 def test_a_statement_is_not_taken_for_an_instruction(scan, message):
     scan(raising(message))
-    assert views_of(browse(Filters()))[0].advice().solutions == ()
+    assert "The message says" not in views_of(browse(Filters()))[0].advice().solutions[0]
+
+
+def advice_for(scan, body, signature="def _load(self):"):
+    source = "\n".join([signature, *(f"    {line}" for line in body)])
+    scan({"widgets/__init__.py": "", "widgets/load.py": source})
+    (view,) = views_of(browse(Filters()))
+    return view.advice()
+
+
+REFUSE = 'raise ValueError("The widget is refused")'
+
+
+def test_a_guard_inside_a_handler_includes_the_failure(scan):
+    body = ["try:", "    self.queue", "except AttributeError:", "    if not self.quiet:"]
+    advice = advice_for(scan, [*body, f"        {REFUSE}"])
+    assert "when `self.queue` raises `AttributeError` and `quiet` is" in advice.meaning
+    assert advice.solutions[0].startswith("Find out why `self.queue` failed")
+
+
+@pytest.mark.parametrize(
+    ("body", "step"),
+    [
+        (["try:", "    import yaml", "except ImportError:"], 'Run `python -c "import yaml"`'),
+        (["try:", "    go()", "except OSError:"], "Python prints its error above this one"),
+        (["if not is_cuda_available():"], "describes the machine or its installed packages"),
+        (["if self.config.heads % 8:"], "Change `heads` where `config` is made or loaded"),
+        (['if os.environ.get("WIDGET_MODE") == "x":'], "the environment variable `WIDGET_MODE`"),
+        (["if len(rows) > 4:"], "Find the call of `_load` in the trace, and change what it passes"),
+        (["if self._used > self._room:"], "This is an internal check"),
+    ],
+)
+def test_every_kind_of_guard_ends_in_a_step(scan, body, step):
+    advice = advice_for(scan, [*body, f"    {REFUSE}"], "def _load(self, rows):")
+    assert step in advice.solutions[-1]
+
+
+def test_a_suppressed_cause_is_not_said_to_be_printed(scan):
+    advice = advice_for(scan, ["try:", "    go()", "except OSError:", f"    {REFUSE} from None"])
+    assert "does not quote its error" in advice.solutions[0]

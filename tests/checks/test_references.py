@@ -75,7 +75,7 @@ def test_two_different_limits_trip_the_assertion_but_two_stops_do_not():
 
 def test_the_warning_fires_even_if_the_call_then_fails():
     outcome = reference(WARNING).run({"params": {"max_tokens": 9}, "num_api_spec_tokens": 64})
-    assert (outcome.fires, outcome.error) == (True, "KeyError: 'stop'")
+    assert (outcome.fires, outcome.error) == (True, "KeyError: params lacks the key 'stop'")
 
 
 def test_tokens_are_checked_before_the_mask_and_an_exact_fit_passes():

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from errorkb.checks.evaluate.plausible import typical_values
 from errorkb.checks.expression.operations import TEXT_METHODS
 from errorkb.checks.expression.tree import (
     COMPARISONS,
@@ -77,8 +78,10 @@ def typed_inputs(check: Check) -> dict[str, Variable]:
     for hole, node in zip(check.template.holes, check.holes, strict=True):
         if hole.spec.endswith(("d", "f", "e", "g", "%", ",", "x")):
             inference.expect(node, InputKind.INT if hole.spec[-1] in "dx" else InputKind.NUMBER)
+    # `if not path:` tests truth, yet a path is no boolean.
     for name in switches - used - shown:
-        inference.kinds.setdefault(name, InputKind.BOOL)
+        if not typical_values(name):
+            inference.kinds.setdefault(name, InputKind.BOOL)
     return {
         name: replace(
             variable,

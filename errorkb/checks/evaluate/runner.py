@@ -40,7 +40,7 @@ def run(check: Check, inputs: Values) -> Outcome:
     except MissingInputError as missing:
         raise UnusableInputError(f"missing input: {missing.name}", missing.name) from None
     except GUARD_ERRORS as raised:
-        fired, error = False, describe_error(raised)
+        fired, error = False, describe_error(raised, inputs)
     trace = steps(check, inputs)
     return Outcome(
         fired,
@@ -55,7 +55,15 @@ def run(check: Check, inputs: Values) -> Outcome:
     )
 
 
-def describe_error(error: Exception) -> str:
+def describe_error(error: Exception, inputs: Values) -> str:
+    if isinstance(error, KeyError) and error.args:
+        tables = (
+            name
+            for name, value in inputs.items()
+            if isinstance(value, dict) and error.args[0] not in value
+        )
+        if lacking := " or ".join(tables):
+            return shorten(f"KeyError: {lacking} lacks the key {error}", 300)
     return shorten(f"{type(error).__name__}: {error}", 300)
 
 

@@ -1,17 +1,26 @@
 """Finds one firing and one passing example by climbing from boundary to boundary."""
 
 import random
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
 from errorkb.checks.errors import BudgetError, UnusableInputError
 from errorkb.checks.evaluate.interpreter import NO_VALUE, Budget, Interpreter, MissingInputError
+from errorkb.checks.evaluate.plausible import placeholder, typical_values
 from errorkb.checks.evaluate.values import conform, json_safe
 from errorkb.checks.explain.solver import Solver
-from errorkb.checks.expression.tree import Const, Node, Op, input_names, joined, walk
-from errorkb.checks.model import COLLECTIONS, Check, InputKind, Role, Variable
+from errorkb.checks.expression.tree import (
+    Const,
+    Node,
+    Op,
+    atoms,
+    input_names,
+    is_switch,
+    joined,
+    walk,
+)
+from errorkb.checks.model import COLLECTIONS, NUMERIC, Check, InputKind, Role, Variable
 from errorkb.checks.results import Examples
 
 _STEPS = 60_000
@@ -33,37 +42,46 @@ POOLS: dict[InputKind | None, list[Any]] = {
     InputKind.DICT: _DICTS,
     InputKind.ANY: [*_NUMBERS, *_TEXTS, True, False, 0.5, *_LISTS, *_DICTS, None],
 }
-_BY_NAME = (
-    (re.compile(r"(?:dtype|scalar_type)(?:\(\))?$"), ["float16", "float32"]),
-    (re.compile(r"device(?:\(\))?$"), ["cuda:0", "cpu"]),
-    (re.compile("^typeof "), ["string", "number", "object", "undefined"]),
-)
+_JS_TYPES = ["string", "number", "object", "undefined"]
 
 
 def find_examples(check: Check, variables: Mapping[str, Variable]) -> Examples:
-    firing = _Search(check, variables).find(True, {})
+    def find(fires: bool, start: Mapping[str, Any]) -> dict[str, Any] | None:
+        """A size of 0 or -1 is shown only where nothing likelier gives the outcome."""
+        searches = (_Search(check, variables, least) for least in (1, 0, None))
+        return next(
+            (found for each in searches if (found := each.find(fires, start)) is not None), None
+        )
+
+    firing = find(True, {})
     # Starting from the firing example keeps the pair alike but for what matters.
-    return Examples(firing, _Search(check, variables).find(False, firing or {}))
+    return Examples(firing, find(False, firing or {}))
 
 
 class _Search:
-    def __init__(self, check: Check, variables: Mapping[str, Variable]) -> None:
+    def __init__(self, check: Check, variables: Mapping[str, Variable], least: int | None) -> None:
         self._check = check
+        # The lowest whole number to try, unless it is None.
+        self._least = least
         self._variables = {name: variables[name] for name in input_names(check.guard, *check.holes)}
-        self._budget = Budget(_STEPS)
+        self._budget = Budget(_STEPS if least is None else _STEPS // 10)
         self._random = random.Random(0)
         self._earlier = check.tests(Role.EARLIER)
         self._branches = check.tests(Role.BRANCH)
         self._everything = joined("and", [check.guard, *self._earlier, *self._branches])
         written = (each.value for each in walk(check.guard) if isinstance(each, Const))
         self._constants = list(dict.fromkeys(written))[:_MOST_CONSTANTS]
+        self._compared = input_names(
+            *(each for each in atoms(self._everything) if not is_switch(each))
+        )
         self._pools: dict[str, list[Any]] = {}
 
     def find(self, fires: bool, start: Mapping[str, Any]) -> dict[str, Any] | None:
         with suppress(BudgetError):
             self._pools = {name: self._pool(name) for name in self._variables}
-            inputs = {name: pool[0] for name, pool in self._pools.items()} | dict(start)
-            for _ in range(_RESTARTS):
+            inputs = {name: pool[0] for name, pool in self._pools.items()}
+            inputs |= {name: value for name, value in start.items() if self._is_likely(value)}
+            for _ in range(_RESTARTS if self._least is None else 2):
                 if self._climb(inputs, fires):
                     return inputs
                 inputs |= {
@@ -78,20 +96,40 @@ class _Search:
         known = [setting.default, *setting.choices] if setting else []
         constants = self._constants
         pool: list[Any] = [value for value in known if value is not None]
-        if variable.kind in (InputKind.ANY, InputKind.STR):
-            pool += (each for ending, likely in _BY_NAME if ending.search(name) for each in likely)
-            pool += [] if name in self._check.guard_inputs else ["example"]
+        pool += self._by_name(name)
         pool += [*POOLS[variable.kind], None, *constants]
         pool += ([each] for each in constants)
         pool += (each + step for each in constants if isinstance(each, int) for step in (1, -1))
         pool += [constants, " ".join(map(str, constants)), dict.fromkeys(map(str, constants), 1)]
         return list(self._usable(name, pool))
 
+    def _by_name(self, name: str) -> list[Any]:
+        if name.startswith("typeof "):
+            return _JS_TYPES
+        kind, typical = self._variables[name].kind, typical_values(name)
+        if kind is InputKind.STR:
+            typical = [each for each in typical if isinstance(each, str)]
+        elif kind is not InputKind.ANY:
+            return [
+                each
+                for each in typical
+                if kind in NUMERIC | COLLECTIONS and not isinstance(each, str)
+            ]
+        # An input that is at most tested for being set could be any object.
+        return typical or ([] if name in self._compared else [placeholder(name)])
+
+    def _is_likely(self, value: Any) -> bool:
+        items = value if isinstance(value, list | tuple) else [value]
+        numbers = (each for each in items if type(each) is int)
+        return self._least is None or all(each >= self._least for each in numbers)
+
     def _usable(self, name: str, values: list[Any]) -> Iterator[Any]:
         """Each value as it would arrive through the API, so that a client can send it back."""
         variable = self._variables[name]
         for value in values:
-            if isinstance(value, str) and variable.kind in COLLECTIONS:
+            if not self._is_likely(value) or (
+                isinstance(value, str) and variable.kind in COLLECTIONS
+            ):
                 continue
             with suppress(UnusableInputError):
                 self._budget.weigh(value)

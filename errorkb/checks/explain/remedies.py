@@ -126,10 +126,10 @@ def _requirement(tests: list[Node], names: Names, inputs: Values, language: str)
 
 
 def without_bypasses(check: Check) -> list[Node]:
-    return [test for test in conjuncts(check.guard) if not _is_bypass(test, check)]
+    return [test for test in conjuncts(check.guard) if not is_bypass(test, check)]
 
 
-def _is_bypass(test: Node, check: Check) -> bool:
+def is_bypass(test: Node, check: Check) -> bool:
     switch = test if isinstance(test, Input) else negate(test)
     if not isinstance(switch, Input):
         return False
@@ -145,7 +145,7 @@ def find_bypasses(check: Check) -> tuple[str, ...]:
     tests = conjuncts(joined("and", check.tests(Role.GUARD, Role.BRANCH)))
     sentences = []
     for test in tests if without_bypasses(check) else ():
-        if _is_bypass(test, check) and (setting := check.variable(input_names(test)[0]).setting):
+        if is_bypass(test, check) and (setting := check.variable(input_names(test)[0]).setting):
             state = "off" if isinstance(test, Input) else "on"
             sentences.append(
                 f"Turning {state} {how_to_set(setting)} bypasses this check. "

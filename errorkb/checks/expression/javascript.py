@@ -80,20 +80,22 @@ def js_int32(value: Any) -> int:
     return wrap(int(number), 32, True) if math.isfinite(number) else 0
 
 
-def js_primitive(value: Any) -> Any:
-    return js_text(value) if isinstance(value, list | tuple | dict) else value
+def js_acts_as_text(value: Any) -> bool:
+    """Whether `+` and `<` take the value as text, as they do a list, an object or a function."""
+    return not (js_is_nullish(value) or isinstance(value, int | float))
 
 
 def js_add(left: Any, right: Any) -> Any:
-    if "string" in (js_type(js_primitive(left)), js_type(js_primitive(right))):
+    if js_acts_as_text(left) or js_acts_as_text(right):
         return js_text(left) + js_text(right)
     return js_result(js_number(left) + js_number(right))
 
 
 def js_order(left: Any, right: Any) -> float:
     """Below, at or above 0 as `left` is to `right`, or NaN if they have no order."""
-    left, right = js_primitive(left), js_primitive(right)
-    if not js_type(left) == js_type(right) == "string":
+    if js_acts_as_text(left) and js_acts_as_text(right):
+        left, right = js_text(left), js_text(right)
+    else:
         left, right = js_number(left), js_number(right)
     return 0 if left == right else -1 if left < right else 1 if left > right else math.nan
 

@@ -58,7 +58,9 @@ def is_power_of_two(value: int) -> bool:
 
 
 def utf8_length(value: Any) -> int:
-    """Go and Rust measure text in bytes."""
+    """Go and Rust measure text in bytes, and Go's `len(nil)` is 0."""
+    if value is None:
+        return 0
     return len(value.encode(errors="replace") if isinstance(value, str) else value)
 
 
@@ -76,9 +78,11 @@ def byte_at(text: str, position: int) -> int:
 
 
 def character_at(text: str, position: int) -> str:
-    if position < 0:
+    """Java's `charAt`, for which an emoji is two characters."""
+    if not 0 <= position < utf16_length(text):
         raise IndexError("index out of range")
-    return text[position]
+    unit = text.encode("utf-16-le", "surrogatepass")[2 * position : 2 * position + 2]
+    return unit.decode("utf-16-le", "surrogatepass")
 
 
 def as_word(value: Any, null: str) -> Any:

@@ -111,6 +111,8 @@ class Translator:
         """An operand of an equality, where an enum member can stand as its name."""
         if isinstance(node, ast.List | ast.Tuple | ast.Set) and _is_plain_display(node):
             return op(_DISPLAYS[type(node)], *map(self.comparand, node.elts))
+        if _is_bytes(node):
+            return Const(Symbol(ast.unparse(node)))
         text = dotted(node)
         if text and self.is_symbol(text):
             return Const(Symbol(text))
@@ -175,10 +177,12 @@ class Translator:
         return joined("and", (self._pair(a, COMPARE[type(test)], b) for a, test, b in pairs))
 
     def _pair(self, left: ast.expr, name: str, right: ast.expr) -> Node:
-        if name in ("in", "not in"):
+        if name in ("in", "not in") and not (_is_bytes(left) or _is_bytes(right)):
             return op(name, self.comparand(left), self.members(right))
         if name in ("==", "!="):
             return op(name, self.comparand(left), self.comparand(right))
+        if _is_bytes(left) or _is_bytes(right):
+            raise UntranslatableError
         if name not in ("is", "is not"):
             return op(name, self.expression(left), self.expression(right))
         if isinstance(right, ast.Constant) and isinstance(right.value, bool | None):
@@ -199,7 +203,7 @@ class Translator:
 
     def _call(self, node: ast.Call) -> Node:
         name = dotted(node.func) or ""
-        if any(isinstance(arg, ast.Starred) for arg in node.args):
+        if any(isinstance(arg, ast.Starred) or _is_bytes(arg) for arg in node.args):
             raise UntranslatableError
         if name == "isinstance" and len(node.args) == 2:
             types = _plain_types(node.args[1])
@@ -242,6 +246,11 @@ def _is_plain(value: object) -> bool:
         or isinstance(value, float)
         or (isinstance(value, str) and storable(value) == value)
     )
+
+
+def _is_bytes(node: ast.expr) -> bool:
+    """JSON has no bytes, so `b"PK"` can be compared by its spelling and used in no other way."""
+    return isinstance(node, ast.Constant) and isinstance(node.value, bytes)
 
 
 def _is_plain_display(node: ast.List | ast.Tuple | ast.Set) -> bool:

@@ -73,7 +73,9 @@ def _js_variants() -> dict[str, Expansion]:
         return lambda left, right: op(ordering, op("js_order", left, right), Const(0))
 
     def textual(method: str) -> Expansion:
-        return lambda text, *args: op(method, op("js_string", text), *args)
+        return lambda text, *args: op(
+            method, op("js_string", text), *(op("js_text", each) for each in args)
+        )
 
     methods = (".lower", ".upper", ".strip", ".startswith", ".endswith")
     helpers = {"+": "js_add", "bool": "js_truth", "float": "js_to_number", "int": "js_parse_int"}

@@ -99,6 +99,7 @@ class Reference(Runnable):
         except (AssertionError, RuntimeError, *GUARD_ERRORS) as raised:
             given = next((each for each in self._routine.errors if each.gave(str(raised))), None)
             if given is None:
-                return Outcome(False, error=runner.describe_error(raised))
+                required = {name: inputs[name] for name in inputs if self._is_required(name)}
+                return Outcome(False, error=runner.describe_error(raised, required))
             sibling = None if given is self._error else self._routine.record_id(given)
             return Outcome(sibling is None, str(raised) or given.message, sibling_id=sibling)

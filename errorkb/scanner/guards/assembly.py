@@ -1,7 +1,8 @@
 """From the tests on the way to a site, in any language, to its stored check."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar
@@ -196,6 +197,17 @@ def assemble(
     if any(isinstance(node, Op) and node.name in ("len", "index", "typeof") for node in nodes):
         check = _with_measures(check)
     return dump(check), ""
+
+
+def with_arguments(derived: Derived, parameters: Iterable[str]) -> Derived:
+    """Note which of the function's parameters the guard reads."""
+    check, reason = derived
+    if check is None:
+        return derived
+    guards = str([test for role, test in check["conditions"] if role == Role.GUARD])
+    words = set(re.findall(r"\w+", guards)) - {"self", "cls"}
+    arguments = [name for name in parameters if name in words]
+    return check | {"arguments": arguments} if arguments else check, reason
 
 
 def _with_measures(check: Check) -> Check:

@@ -101,7 +101,10 @@ class Go(Reporter):
             and call.arguments
             and _ERROR_STREAM.search(self.brief(call.arguments[0]))
         ):
-            return self._to_stderr(call, call.arguments[1:])
+            is_error = self.brief(call.arguments[0]) == "os.Stderr" or self.complains(
+                call.arguments[1:]
+            )
+            return self._to_stderr(call, call.arguments[1:]) if is_error else None
         report = super().report_call(call)
         if report and call.callee == "panic":
             return replace(report, message=Among(call.arguments, least_words=1))

@@ -20,8 +20,8 @@ from errorkb.scanner.languages.common.strings import dedent
 from errorkb.scanner.languages.common.tree import children, field, kinds
 from errorkb.scanner.site import SiteKind
 
-# Spring's, Commons' and HttpCore's. Their methods' names say nothing of errors.
-_PRECONDITIONS = re.compile(r"(?:Asserts?|Validate|Args)\.\w+")
+# Spring's and Commons'. Their methods' names say nothing of errors.
+_PRECONDITIONS = re.compile(r"(?:Assert|Validate)\.\w+")
 # The same, where they are imported statically.
 _IMPORTED = kinds("isTrue notNull notEmpty notBlank hasText hasLength noNullElements")
 # What the well-known helpers throw, by their own name or by their class and name.

@@ -191,7 +191,7 @@ class Rust(Reporter):
         if name not in (*_PANICS, "expect") or self.ancestors(tokens)[-1].type != "token_tree":
             return None
         message = Concat([_PANICS.get(name, ""), Format(first, formats.braces)])
-        return ErrorReport(tokens, SiteKind.DEFINITION, message, error_type=ErrorType.PANIC)
+        return _panic(tokens, message)
 
     def _error_table(self, tokens: Node) -> Iterator[Node]:
         """The texts of `errors! { Empty => "the name is empty", ... }`."""
@@ -227,7 +227,7 @@ class Rust(Reporter):
 
     def report_call(self, call: Call) -> ErrorReport | None:
         if call.name in _PANICS or call.name in ("expect", "expect_err"):
-            return _panic(call, self._panic_text(call)) if call.arguments else None
+            return _panic(call.node, self._panic_text(call)) if call.arguments else None
         if call.name in _TAKES_TEXT:
             # `Err(Unsupported("..."))`, where the variant is imported.
             inner = self.call(call.arguments[0]) if call.arguments else None
@@ -288,9 +288,9 @@ def _as_module(macro: re.Match[bytes]) -> bytes:
     return macro[1] + b"mod a".ljust(len(macro[2])) if is_wrapper else macro[0]
 
 
-def _panic(call: Call, message: Expression) -> ErrorReport:
+def _panic(node: Node, message: Expression) -> ErrorReport:
     return ErrorReport(
-        call.node, SiteKind.EXIT, message, error_type=ErrorType.PANIC, severity=Severity.CRITICAL
+        node, SiteKind.EXIT, message, error_type=ErrorType.PANIC, severity=Severity.CRITICAL
     )
 
 

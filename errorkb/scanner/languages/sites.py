@@ -82,8 +82,11 @@ class SiteFinder:
             if site.kind is SiteKind.DEFINITION and (definition := finder.definition(node, site)):
                 yield definition
         for name, report, arguments in finder.uses(wordless):
-            if report is None or self._syntax.is_test(report.node):
-                yield from [] if report else [MessageUse(name, None)]
+            if report and self._syntax.is_test(report.node):
+                continue
+            # Outside a function it is only given another name, whose uses we do not follow.
+            if report is None or self._syntax.function_of(report.node) is None:
+                yield MessageUse(name, None)
                 continue
             template = Template(tuple(map(self._messages.hole_for, arguments.values())))
             yield MessageUse(name, self._checked_site(report, template), tuple(arguments))

@@ -6,14 +6,16 @@ from functools import cache, partial
 from typing import Any
 
 from errorkb.patterns import Template
+from errorkb.scanner.guards.assembly import with_arguments
 from errorkb.scanner.guards.python import PythonGuards
+from errorkb.scanner.guards.python.route import parameters
 from errorkb.scanner.python.messages import prose
 from errorkb.scanner.python.messages.wording import TemplateBuilder
 from errorkb.scanner.python.reports import names
 from errorkb.scanner.python.reports.finder import Found
 from errorkb.scanner.python.resolve.lookup import Lookup
 from errorkb.scanner.python.resolve.modules import ParsedModule
-from errorkb.scanner.python.syntax.place import PlacedValue, Statement
+from errorkb.scanner.python.syntax.place import Function, PlacedValue, Statement
 from errorkb.scanner.python.syntax.spelling import last_name
 from errorkb.scanner.site import SiteKind
 
@@ -45,7 +47,11 @@ class Conditions:
             if not (asserted := _asserted_by_call(found.node)):
                 return None, INDIRECT
             ancestors += asserted
-        return self._guards.derive(ancestors, template)
+        function = deciding.scope and deciding.scope.node
+        taken = (
+            [each.arg for each in parameters(function)] if isinstance(function, Function) else []
+        )
+        return with_arguments(self._guards.derive(ancestors, template), taken)
 
     def _assignment(self, place: Statement, template: Template) -> Statement | None:
         """After `if message: raise Error(message)`, the real test is where the message was set."""

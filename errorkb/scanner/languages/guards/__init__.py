@@ -16,6 +16,7 @@ from errorkb.scanner.guards.assembly import (
     Passage,
     assemble,
     derive_conditions,
+    with_arguments,
 )
 from errorkb.scanner.languages.common.expressions import Call, ErrorReport
 from errorkb.scanner.languages.common.syntax import Syntax
@@ -27,6 +28,7 @@ from errorkb.scanner.site import SiteKind
 
 DEFINED_APART = "the message is defined here and raised elsewhere"
 HIDDEN = "what this assertion tests is hidden in its definition"
+IN_MACRO = "it stands inside a macro, whose code is not parsed"
 NOT_DERIVED = "checks are not derived for C#, Ruby or PHP"
 
 LANGUAGES: dict[str, tuple[type[Dialect], type[GuardTranslator]]] = {
@@ -59,6 +61,8 @@ class FileGuards:
             return None, NOT_DERIVED
         if report.kind is SiteKind.DEFINITION:
             return None, DEFINED_APART
+        if report.node.type == "token_tree":
+            return None, IN_MACRO
         try:
             return self._derive(self._dialect, report, template, helper)
         except RecursionError:
@@ -81,7 +85,9 @@ class FileGuards:
         if isinstance(conditions, str):
             return None, conditions
         holes = translator.holes()
-        return assemble(dialect.language, conditions, template, holes, translator.variables)
+        derived = assemble(dialect.language, conditions, template, holes, translator.variables)
+        declared = dialect.members(route.function).values() if route.function else ()
+        return with_arguments(derived, (each.name for each in declared if each.is_parameter))
 
 
 def _translatable(translator: GuardTranslator) -> Iterator[Passage[Callable[[], Node]]]:

@@ -186,7 +186,7 @@ class CTranslator(GuardTranslator):
         return _kind_of_type(type_name.removeprefix("c "))
 
     def is_plain(self, node: Node) -> bool:
-        return super().is_plain(node) or is_measure(text(node).replace("->", "."))
+        return node.type in self.plain or is_measure(text(node).replace("->", "."))
 
     def converted(self, declared: Declaration, value: Typed) -> Typed:
         return self._stored_in(declared.type_name, value.node)

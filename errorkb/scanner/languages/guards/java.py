@@ -16,6 +16,7 @@ from errorkb.scanner.languages.guards.nodes import text
 from errorkb.scanner.languages.guards.translator import (
     BOOL,
     CHAR,
+    LITERAL,
     OBJECT,
     STR,
     GuardTranslator,
@@ -205,14 +206,13 @@ class JavaTranslator(GuardTranslator):
         return self.types.get(declaration.type_name, OBJECT if declaration.type_name else "")
 
     def common_type(self, left: Typed, right: Typed) -> str:
-        both = {left.type, right.type}
+        both = {"i32" if each.type == LITERAL else each.type for each in (left, right)}
         widest = next((each for each in (FLOAT, "i64") if each in both), None)
         return widest or ("i32" if both <= INTEGERS.keys() else BOOL if both == {BOOL} else "")
 
-    def share_types(self, left: Typed, right: Typed) -> None:
-        """Java converts numbers as it compares them, so a number says nothing of the other side."""
-        if CHAR in (left.type, right.type):
-            super().share_types(left, right)
+    def assume(self, value: Typed, type_name: str) -> None:
+        """Java converts numbers as it compares them, so one's type says little of the other's."""
+        super().assume(value, LITERAL if type_name in (*INTEGERS, FLOAT) else type_name)
 
     def is_plain(self, node: Node) -> bool:
         call = self.dialect.invocation(node)

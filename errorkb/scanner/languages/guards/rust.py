@@ -51,8 +51,8 @@ class RustDialect(Dialect):
     )
     borrow = rb"&mut "
     fallbacks = {
-        **dict.fromkeys(kinds("ok_or ok_or_else"), "gives no value"),
-        **dict.fromkeys(kinds("expect map_err context with_context unwrap_or_else"), "fails"),
+        **dict.fromkeys(kinds("ok_or ok_or_else expect context with_context"), "gives no value"),
+        **dict.fromkeys(kinds("map_err unwrap_or_else"), "fails"),
         **dict.fromkeys(kinds("wrap_err wrap_err_with or_else inspect_err"), "fails"),
         "expect_err": "gives no error",
     }
@@ -228,7 +228,7 @@ class RustTranslator(GuardTranslator):
             character = text_constant(source.removeprefix("b")[1:-1], CHAR)
             return (
                 Typed(op("ord", character.node), "u8")
-                if character and source[0] == "b"
+                if character and character.type == CHAR and source[0] == "b"
                 else character
             )
         is_text = node.type == "string_literal" and source[0] == '"' and "\n" not in source

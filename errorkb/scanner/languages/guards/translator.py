@@ -50,6 +50,7 @@ _KINDS = {BOOL: InputKind.BOOL, CHAR: InputKind.CHAR, STR: InputKind.STR, FLOAT:
 _KINDS |= {
     name: InputKind.INT if signed else InputKind.SIZE for name, (_, signed) in INTEGERS.items()
 }
+_KINDS[LITERAL] = InputKind.NUMBER
 _LOGICAL = {"&&": "and", "and": "and", "||": "or", "or": "or"}
 _ARITHMETIC = {name: name for name in ("+", "-", "*", "&", "|", "^")} | {"/": "c/", "%": "c%"}
 _REFERENCE = re.compile(r"[A-Za-z_$][\w$]*+(?:(?:\.|->)[\w$]++)*+")  # self.pool->size
@@ -207,10 +208,8 @@ class GuardTranslator:
 
     def compare(self, operator: str, left: Node, right: Node) -> tree.Node:
         first, second = self.comparands(operator, left, right)
-        if {first.type, second.type} - {CHAR, ""}:
-            first, second = self.numeric(first), self.numeric(second)
         self.share_types(first, second)
-        return op(operator, first.node, second.node)
+        return op(operator, self.numeric(first).node, self.numeric(second).node)
 
     def comparands(self, operator: str, left: Node, right: Node) -> tuple[Typed, Typed]:
         """Both sides' values. In an equality, an enum's member stands as its name."""
@@ -292,7 +291,10 @@ class GuardTranslator:
             self.variables[variable.name] = replace(variable, kind=_KINDS.get(type_name))
 
     def numeric(self, value: Typed) -> Typed:
-        return Typed(op("ord", value.node), self.char_type) if value.type == CHAR else value
+        """A character as its code. An input may have become one by its use."""
+        variable = self.variables.get(value.node.name) if isinstance(value.node, Input) else None
+        is_character = value.type == CHAR or (variable and variable.kind is InputKind.CHAR)
+        return Typed(op("ord", value.node), self.char_type) if is_character else value
 
     def cast(self, target: str, value: Typed) -> Typed | None:
         value = self.numeric(value)
@@ -398,7 +400,7 @@ class GuardTranslator:
         return _KINDS.get(type_name)
 
     def is_plain(self, node: Node) -> bool:
-        return node.type in self.plain
+        return node.type in self.plain and not re.search("[({]", text(node))
 
     def opaque_test(self, name: str) -> Input:
         """An input for a test that we cannot run. See `checks.events` for the verbs."""
@@ -416,14 +418,14 @@ class GuardTranslator:
 
 
 def text_constant(content: str, type_name: str = STR, *, is_raw: bool = False) -> Typed | None:
-    """None for text that no database can store, or a character that is not one."""
+    """None for text that a database could not store, or that has bytes or colour codes in it."""
     value = content if is_raw else unescape(content)
-    is_usable = storable(value) == value and "\\x" not in content and "\\u001" not in content
-    return (
-        Typed(Const(value), type_name)
-        if is_usable and (type_name == STR or len(value) == 1)
-        else None
-    )
+    if type_name == CHAR and len(value) == 1:
+        return (
+            Typed(Const(value), CHAR) if value.isprintable() else Typed(Const(ord(value)), LITERAL)
+        )
+    is_usable = storable(value) == value and not re.search(r"\\(?:x|u001|033)", content)
+    return Typed(Const(value), STR) if is_usable and type_name == STR else None
 
 
 def number_constant(digits: str, whole_type: str) -> Typed | None:

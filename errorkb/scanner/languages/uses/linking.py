@@ -141,7 +141,9 @@ def _any_of(sites: Sequence[ErrorSite]) -> dict[str, Any] | None:
     }
     try:
         return stored.dump(
-            stored.load(stored.dump(replace(first, conditions=conditions, declared=declared)))
+            stored.load(
+                stored.dump(replace(first, conditions=conditions, declared=declared, arguments=()))
+            )
         )
     except MalformedCheckError:
         return None  # Together they are too large.

@@ -1,0 +1,1 @@
+"""Compares derived checks with node, java, go and rustc, on guards from real libraries."""

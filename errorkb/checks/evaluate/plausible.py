@@ -1,0 +1,52 @@
+"""What an input's name suggests about its value, for examples that a reader can believe."""
+
+import re
+from typing import Any
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_CALL_ARGUMENTS = re.compile(r"\(.*\)$|\[.*\]$")
+# `len(rows)` and `x.shape[0]` are counts, whatever they measure.
+_MEASURE = re.compile(r"len\(.*\)|.*\.(?:shape\[.*\]|(?:size|stride)\(.+\))")
+_SWITCH_WORDS = frozenset({"is", "has", "use", "can", "should", "enable", "enabled", "allow", "no"})
+_TYPICAL: dict[str, list[Any]] = {
+    "size len length count num number dim dims ndim rank width height depth heads layers "
+    "channels bytes capacity limit max min offset index idx position pos line step steps "
+    "numel total bits axis level n i": [4],
+    "timeout seconds interval delay": [30],
+    "port": [8080],
+    "rate ratio fraction probability prob dropout temperature utilization": [0.5],
+    "shape": [[2, 4], [2, 8]],
+    "dtype": ["float16", "float32"],
+    "device": ["cuda:0", "cpu"],
+    "path file filename": ["data/input.txt"],
+    "dir directory folder": ["data"],
+    "url uri endpoint": ["https://example.com/"],
+    "host hostname": ["example.com"],
+    "version": ["1.2.0"],
+    "name key label": ["alpha"],
+    "names keys labels columns fields": [["alpha", "beta"]],
+}
+_BY_LAST_WORD = {word: values for words, values in _TYPICAL.items() for word in words.split()}
+
+
+def typical_values(name: str) -> list[Any]:
+    """Empty where the name says nothing."""
+    if _MEASURE.fullmatch(name):
+        return [4]
+    words = _words(name)
+    if not words or not _SWITCH_WORDS.isdisjoint(words):
+        return []
+    if words[-2:] == ["scalar", "type"]:
+        return _BY_LAST_WORD["dtype"]
+    return [4] if words[0] in ("num", "n") else _BY_LAST_WORD.get(words[-1], [])
+
+
+def placeholder(name: str) -> str:
+    """Stands for an object, or for a value that the check only prints: "<policy>"."""
+    return f"<{' '.join(_words(name)[-3:]) or 'value'}>"
+
+
+def _words(name: str) -> list[str]:
+    """Those of the name's last part: `self.config.getMaxSize()` gives get, max and size."""
+    last = _CALL_ARGUMENTS.sub("", name.partition(" (")[0]).rpartition(".")[2]
+    return [word.lower() for word in _WORD.findall(last)]

@@ -1,0 +1,91 @@
+"""What to change so that a guard passes, worked out with no values from a log."""
+
+from collections.abc import Iterator
+
+from errorkb.checks.evaluate.values import brief
+from errorkb.checks.explain.input_names import Names, how_to_set
+from errorkb.checks.explain.nearest import weighed
+from errorkb.checks.explain.phrases import code, listing
+from errorkb.checks.explain.remedies import is_bypass
+from errorkb.checks.expression.tree import (
+    Node,
+    Op,
+    bare_input,
+    conjuncts,
+    input_names,
+    is_nothing,
+    is_switch,
+    negate,
+)
+from errorkb.checks.model import Check, InputKind, Role, Setting
+
+_MOST_CHANGES = 3
+_LONGEST_CLAUSE = 300
+
+
+def find_changes(check: Check, names: Names) -> tuple[str, ...]:
+    """Sentences, the most direct first. Any one of them alone prevents the message."""
+    switches = [test for test in conjuncts(check.guard) if is_switch(test)]
+    direct = [*_changes([*weighed(check), *switches], check, names)]
+    # A feature that leads to the check can be given up, if nothing in the check can be set.
+    around = (test for test in reversed(check.tests(Role.BRANCH)) if len(input_names(test)) == 1)
+    avoiding = (
+        f"To avoid this code altogether, {each[0].lower()}{each[1:]}"
+        for each in _changes(list(around), check, names)
+    )
+    return tuple(dict.fromkeys(direct))[:_MOST_CHANGES] or tuple(avoiding)[:1]
+
+
+def _changes(tests: list[Node], check: Check, names: Names) -> Iterator[str]:
+    for test in tests:
+        settable = {name: each for name in input_names(test) if (each := names.settable(name))}
+        if not settable or is_bypass(test, check):
+            continue
+        name, setting = next(iter(settable.items()))
+        clause = names.phraser().clause(test, holds=False)
+        if sentence := _flipped(test, setting, names.variable(name).kind):
+            yield sentence
+        elif len(clause) <= _LONGEST_CLAUSE:
+            which = _any_of(list(settable.values()))
+            facts = _facts(setting, check.language) if len(settable) == 1 else ""
+            yield f"Change {which} so that {clause}.{facts}"
+
+
+def _any_of(settings: list[Setting]) -> str:
+    """Names a shared owner once: "`low` or `high` of `clamp`"."""
+    ways = list(dict.fromkeys(map(how_to_set, settings)))
+    owner = f" of {code(settings[-1].owner)}"
+    if ways[-1].endswith(owner):
+        ways[:-1] = [each.removesuffix(owner) for each in ways[:-1]]
+    return listing(ways, "or")
+
+
+def _flipped(test: Node, setting: Setting, kind: InputKind | None) -> str:
+    """For a test that only asks whether one setting is on, or given."""
+    which = how_to_set(setting)
+    match test:
+        case Op("is" | "==", (subject, other)) if bare_input(subject) and is_nothing(other):
+            return f"Give a value for {which}."
+        case Op("is not" | "!=", (subject, other)) if bare_input(subject) and is_nothing(other):
+            return f"Leave {which} unset." if setting.default is None else ""
+    if kind is not InputKind.BOOL or not isinstance(setting.default, bool | None):
+        return f"Give a value for {which}." if bare_input(negate(test)) else ""
+    if bare_input(test):
+        return (
+            f"Turn off {which}."
+            if isinstance(setting.default, bool)
+            else f"Turn off {which}, or leave it unset."
+        )
+    if bare_input(negate(test)):
+        return f"Turn on {which}." if isinstance(setting.default, bool) else f"Set {which}."
+    return ""
+
+
+def _facts(setting: Setting, language: str) -> str:
+    facts = []
+    if setting.choices:
+        choices = (code(brief(each, language)) for each in setting.choices)
+        facts.append(f" It takes {listing(choices, 'or')}.")
+    if setting.default is not None:
+        facts.append(f" Its default is {code(brief(setting.default, language))}.")
+    return "".join(facts)
