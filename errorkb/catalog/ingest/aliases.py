@@ -20,6 +20,19 @@ def keep_respelt_ids(earlier: Release, release: Release) -> None:
         # Platform records share a path and have no line, so only their wording can pair them.
         if scores and (site.line or max(scores.values()) >= ALIKE):
             _follow(old, max(scores, key=scores.__getitem__))
+        elif site.line and (moved := _moved(old, release)):
+            _follow(old, moved)
+
+
+def _moved(old: ErrorRecord, release: Release) -> ErrorRecord | None:
+    """A constant's message, once the scanner has followed it to the line that raises it."""
+    in_file = release.sites.filter(record__file_path=old.file_path).values("record")
+    scores = {
+        new: likeness(old.message, new.message)
+        for new in ErrorRecord.objects.filter(pk__in=in_file)
+    }
+    best = max(scores, key=scores.__getitem__, default=None)
+    return best if best and scores[best] >= ALIKE else None
 
 
 def _follow(old: ErrorRecord, new: ErrorRecord) -> None:

@@ -52,6 +52,8 @@ class SitePreference(NamedTuple):
     # Written advice is worth more to the reader than derived text.
     trust_in_advice: int
     newness: int
+    # The line that gives an error says more than the line that defines its text.
+    is_given_here: bool
     # A record that many releases have is the likelier one.
     site_count: int
     # A site near the frame's line belongs to a release near the log's.
@@ -108,6 +110,7 @@ class LogContext:
             is_deployed=place.release == self._options.deployed.get(place.package),
             trust_in_advice=-entry.origin.rank,
             newness=-place.age,
+            is_given_here=place.kind != "definition",
             site_count=len(entry.places),
             nearness_to_frame=-places.distance(place, message.frames, message.source),
         )
