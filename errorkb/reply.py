@@ -16,6 +16,8 @@ from errorkb.spread import Spread
 from errorkb.vocabulary import Judgement, MatchType, Origin, Retry, Role, Severity
 
 Json = dict[str, Any]
+# The most other texts of one error that a request may ask for.
+MOST_VARIANTS = 5000
 
 # Marks a field that never quotes the log, so masking leaves it alone. All other text is masked.
 NOT_FROM_LOG = Meta(extra={"from_log": False})
@@ -259,6 +261,8 @@ class ReplyFinding(ReplyPart, frozen=True, kw_only=True):
     # There are other texts than those in `variants`.
     more_variants: bool = False
     spread: Spread | None = None
+    # `errorkb match --baseline` has kept it only because it has risen. A server never sends it.
+    in_baseline: bool | UnsetType = UNSET
     file: str | None = None
     worker: str | None = None
     first_seen: str | None = None

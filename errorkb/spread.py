@@ -31,7 +31,7 @@ class Rise:
 
     # When it began; empty if the logs give no times.
     since: str
-    # Occurrences in each `unit`: "day", "hour", "minute", "1,000 lines" or "run".
+    # Occurrences in each `unit`: "day", "hour", "minute" or "run".
     before: float
     after: float
     unit: str

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest
 
 _FORWARDING = ("X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Forwarded", "Via")
-_JSON_PATH = re.compile(r"/(?:api|data|healthz)(?:/|\Z)")
+_JSON_PATH = re.compile(r"/(?:(?:api|data|healthz)(?:/|\Z)|metrics/?\Z)")
 _WITH_PORT = re.compile(r"\[(.+)\](?::\d+)?|([\d.]+):\d+")
 
 

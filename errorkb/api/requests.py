@@ -4,13 +4,20 @@ from typing import Any
 
 from rest_framework import serializers
 
-from errorkb.catalog.diagnosis import DEFAULT_LIMIT
+from errorkb.catalog.diagnosis import DEFAULT_LIMIT, DEFAULT_VARIANTS
+from errorkb.reply import MOST_VARIANTS
 from errorkb.vocabulary import Severity
 
 
 class MatchOptions(serializers.Serializer[Any]):
     repo = serializers.CharField(default="", allow_blank=True, allow_null=True, max_length=255)
     limit = serializers.IntegerField(default=DEFAULT_LIMIT, min_value=0, help_text="0 is no limit.")
+    variants = serializers.IntegerField(
+        default=DEFAULT_VARIANTS,
+        min_value=0,
+        max_value=MOST_VARIANTS,
+        help_text="How many other texts of one error are listed.",
+    )
     deployment = serializers.CharField(
         default="", allow_blank=True, allow_null=True, help_text="The service that wrote the log."
     )

@@ -2,7 +2,7 @@ from django.urls import URLPattern, re_path
 from django.views.decorators.http import conditional_page
 from rest_framework.views import APIView
 
-from errorkb.api import checks, dataset, errors, health, match, openapi, records, team
+from errorkb.api import checks, dataset, errors, health, match, metrics, openapi, records, team
 
 app_name = "api"
 
@@ -28,6 +28,7 @@ urlpatterns = [
     _route(r"api/scans/(?P<number>[0-9]+)", team.ScanDetail, "scan"),
     _route("api/schema", openapi.SchemaView, "schema"),
     _route("healthz", health.Health, "healthz"),
+    re_path(r"^metrics/?$", metrics.metrics, name="metrics"),
     re_path(r"^data/(?P<name>(?:manifest|index|repos)\.json)/?$", dataset.data_file),
     re_path(r"^data/(?P<name>repos/(?P<repo>[\w.-]+/[\w.-]+)\.json)/?$", dataset.data_file),
     re_path(r"^(?:api|data)/", errors.no_such_route),

@@ -24,8 +24,10 @@ from errorkb.matcher.results import PackageMention
 from errorkb.matcher.stream.deadline import current_deadline, time_limit
 from errorkb.reply import ReleaseHistory
 from errorkb.text import shorten
+from errorkb.vocabulary import Role, Severity
 
 DEFAULT_LIMIT = 20
+DEFAULT_VARIANTS = Options().variants
 
 _MOST_OTHERS = 10
 
@@ -88,6 +90,7 @@ def diagnose(
     count_hits: bool = True,
     lookup: LookupOptions = OFFLINE,
     deployment: str | None = None,
+    variants: int = DEFAULT_VARIANTS,
 ) -> Report:
     """Several logs make one diagnosis. A `limit` of 0 is no limit."""
     inputs = [LogInput.of(logs)] if isinstance(logs, str | bytes) else list(logs)
@@ -95,7 +98,13 @@ def diagnose(
     pins = None if deployments.is_default(deployment) else deployments.pins_of(deployment)
     lookup = replace(lookup, pinned=pins or {})
     match = partial(
-        match_logs, inputs, repo=_known_repo(repo), limit=limit, max_bytes=max_bytes, pins=pins
+        match_logs,
+        inputs,
+        repo=_known_repo(repo),
+        limit=limit,
+        max_bytes=max_bytes,
+        pins=pins,
+        variants=variants,
     )
     found, lookups = match(state := CatalogState.current()), Lookups(lookup)
     explained = lookups.explain(found)
@@ -116,7 +125,7 @@ def diagnose(
     for at, fix in linkage_fixes(found, deployment, lookups).items():
         answers[at] = replace(answers[at], fixes=(fix,))
     if count_hits:
-        hits.note(a.view.id for a in answers if a.view and a.finding.match_type != MatchType.FUZZY)
+        hits.note((_series(answer, deployment), answer.finding.count) for answer in answers)
     unscanned = _unscanned(named_packages(found, explained))
     notes = (*found.notes, *lookups.notes)
     return Report(answers, found.lines, found.omitted, unscanned, notes, state.dataset_version)
@@ -130,13 +139,16 @@ def match_logs(
     limit: int,
     max_bytes: int | None = None,
     pins: Mapping[str, str] | None = None,
+    variants: int = DEFAULT_VARIANTS,
 ) -> Diagnosis:
     """The matcher's findings alone. Damage to the index file shows only when a page is read."""
 
     def match() -> Diagnosis:
         current = indexing.current(state)
         deployed = current.deployed if pins is None else pins
-        return current.matcher.diagnose(logs, Options(repo, limit, deployed, max_bytes))
+        return current.matcher.diagnose(
+            logs, Options(repo, limit, deployed, max_bytes, variants=variants)
+        )
 
     try:
         return match()
@@ -149,6 +161,15 @@ def match_logs(
     for log in logs:
         log.stream.seek(0)
     return match()
+
+
+def _series(answer: Answer, deployment: str | None) -> hits.Series:
+    finding = answer.finding
+    view = answer.view if finding.match_type != MatchType.FUZZY else None
+    # A message known to be harmless is information, at whatever level it was logged.
+    severity = Severity.INFO if finding.role == Role.INFO else finding.severity
+    record, project = (view.id, view.repo) if view else (hits.UNKNOWN, "")
+    return hits.Series(record, project, (deployment or deployments.DEFAULT).lower(), severity.value)
 
 
 def _known_repo(repo: str | None) -> str | None:

@@ -47,7 +47,9 @@ def _card(shown: FindingPresenter, *, full: bool) -> Card:
         body = _full_rows(shown, record) if full else _brief_rows(shown, record)
     else:
         body = _unknown_rows(shown) if full else rows(("Fix", action_items(shown.actions[:1])))
-    body = [*(_report_rows(shown) if full else ()), *body]
+    charts = shown.spread.chart_items() if full or shown.spread.rise else []
+    seen = rows(("Rising", shown.spread.rise_items()), ("Seen", charts))
+    body = [*(_report_rows(shown) if full else ()), *seen, *body]
     details = [*map(str, shown.places_by_file), *shown.details]
     return Card(shown.title, shown.finding.role, details, shown.message, body)
 

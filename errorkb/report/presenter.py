@@ -22,6 +22,8 @@ from errorkb.reply import (
     WordingChange,
 )
 from errorkb.report.cards import Code, quoted
+from errorkb.report.spread import SpreadPresenter
+from errorkb.spread import Spread
 from errorkb.text import counted, shorten
 from errorkb.vocabulary import MatchType, Origin, Retry, Role, Severity
 
@@ -157,6 +159,10 @@ class FindingPresenter:
         finding = self.finding
         count = counted(finding.count, "time") if finding.count > 1 else ""
         return [each for each in (count, finding.worker, _MATCHES.get(finding.match_type)) if each]
+
+    @property
+    def spread(self) -> SpreadPresenter:
+        return SpreadPresenter(self.finding.spread or Spread())
 
     @property
     def meaning(self) -> str:

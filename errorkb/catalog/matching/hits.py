@@ -5,41 +5,63 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from django.db import Error, connection, transaction
 from django.db.models import F
 
-from errorkb.catalog.models import ErrorRecord
+from errorkb.catalog.models import ErrorRecord, FindingCount
 
 logger = logging.getLogger(__name__)
 
-_FLUSH_SECONDS = 10
+UNKNOWN, OTHER = "unknown", "other"
+# Further records are counted as OTHER, since each series costs Prometheus memory.
+MOST_SERIES = 5000
+_FLUSH_SECONDS = 1
+_RETRY_SECONDS = 30
+
+
+class Series(NamedTuple):
+    record: str
+    project: str
+    deployment: str
+    severity: str
+
 
 _lock = threading.Lock()
-_buffer: Counter[str] = Counter()
+# The logs in which each record was found, and the occurrences of each series.
+_logs: Counter[str] = Counter()
+_occurrences: Counter[Series] = Counter()
+_has_news = threading.Event()
 _flusher: threading.Thread | None = None
 
 
-def note(uids: Iterable[str]) -> None:
+def note(found: Iterable[tuple[Series, int]]) -> None:
+    """Takes one diagnosis's findings, each with its count."""
     with _lock:
-        _buffer.update(uids)
+        for series, count in found:
+            _logs[series.record] += 1
+            _occurrences[series] += count
+    _has_news.set()
 
 
-def flush() -> None:
+def flush() -> bool:
+    """Returns whether all is saved. What is not stays for the next call."""
     with _lock:
-        counts = _buffer.copy()
-        _buffer.clear()
-    if not counts:
-        return
+        logs, occurrences = _logs.copy(), _occurrences.copy()
+        _logs.clear()
+        _occurrences.clear()
     try:
-        with transaction.atomic():
-            # In a fixed order, so that two processes cannot deadlock.
-            for uid, count in sorted(counts.items()):
-                ErrorRecord.objects.filter(uid=uid).update(hits=F("hits") + count)
+        if occurrences:
+            _save(logs, occurrences)
     except Error as error:
         logger.warning("Hit counts will be saved later: %s", error)
-        note(counts.elements())
+        with _lock:
+            _logs.update(logs)
+            _occurrences.update(occurrences)
         connection.close()
+        return False
+    return True
 
 
 def keep_flushing(**_: object) -> None:
@@ -52,6 +74,28 @@ def keep_flushing(**_: object) -> None:
 
 
 def _flush_for_ever() -> None:
-    while True:
+    while _has_news.wait():
+        _has_news.clear()
+        if not flush():
+            _has_news.set()
+            time.sleep(_RETRY_SECONDS)
         time.sleep(_FLUSH_SECONDS)
-        flush()
+
+
+@transaction.atomic
+def _save(logs: Counter[str], occurrences: Counter[Series]) -> None:
+    # In a fixed order, so that two processes cannot deadlock.
+    with connection.cursor() as cursor:
+        table = ErrorRecord._meta.db_table
+        added = [(count, uid) for uid, count in sorted(logs.items())]
+        cursor.executemany(f"UPDATE {table} SET hits = hits + %s WHERE uid = %s", added)
+    for series, count in sorted(occurrences.items()):
+        if not _add(series, count):
+            has_room = series.record == UNKNOWN or FindingCount.objects.count() < MOST_SERIES
+            kept = series if has_room else series._replace(record=OTHER, project="")
+            FindingCount.objects.get_or_create(**kept._asdict())
+            _add(kept, count)
+
+
+def _add(series: Series, count: int) -> bool:
+    return bool(FindingCount.objects.filter(**series._asdict()).update(count=F("count") + count))

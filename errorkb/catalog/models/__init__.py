@@ -1,4 +1,5 @@
 from errorkb.catalog.models.advice import Advice, AdviceRevision, Mute
+from errorkb.catalog.models.counts import FindingCount
 from errorkb.catalog.models.deployments import Deployment
 from errorkb.catalog.models.jobs import ScanJob
 from errorkb.catalog.models.projects import Project, Release
@@ -13,6 +14,7 @@ __all__ = [
     "Deployment",
     "ErrorRecord",
     "Excerpt",
+    "FindingCount",
     "Mute",
     "Project",
     "Release",

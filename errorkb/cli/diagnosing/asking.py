@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from errorkb.cli.base import whole_number
+from errorkb.cli.diagnosing.baseline import Baseline
 from errorkb.cli.diagnosing.lookup_options import (
     add_env_option,
     add_online_option,
@@ -24,7 +25,7 @@ from errorkb.errors import InputError
 from errorkb.history.options import OFFLINE, LookupOptions
 from errorkb.logs import LogInput
 from errorkb.logs.decoding import rereadable
-from errorkb.reply import Reply
+from errorkb.reply import MOST_VARIANTS, Reply
 from errorkb.report.ci_commands import json_without_commands, without_commands
 from errorkb.report.findings import describe_reply
 from errorkb.report.github import as_annotations, with_relative_frames
@@ -55,7 +56,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "--baseline",
         action="append",
         metavar="GOOD.log",
-        help="leave out what this log of a good run also has; may be repeated",
+        help="show only what is new or has risen since this good run; may be repeated",
     )
     add_online_option(parser)
     add_env_option(parser)
@@ -103,6 +104,7 @@ class Asker:
     # Those of the logs read so far. None where the output is not masked.
     secrets: set[str] | None = None
     deployment: str | None = None
+    follows: bool = False
 
     @classmethod
     def of(cls, options: dict[str, Any]) -> "Asker":
@@ -111,7 +113,15 @@ class Asker:
         baseline = options["baseline"] or ()
         secrets: set[str] | None = set() if is_masked else None
         lookup, deployment = lookup_options(options), options["deployment"]
-        return cls(options["server"], options["repo"], baseline, lookup, secrets, deployment)
+        return cls(
+            options["server"],
+            options["repo"],
+            baseline,
+            lookup,
+            secrets,
+            deployment,
+            options.get("follow", False),
+        )
 
     def ask(self, logs: Sequence[LogInput], limit: int) -> Reply:
         if self.secrets is None:
@@ -126,37 +136,40 @@ class Asker:
     def _news(self, logs: Sequence[LogInput], limit: int) -> Reply:
         if not self.baseline:
             return self._reply(logs, limit, self.lookup)
-        usual = self._usual
-        reply = self._reply(logs, 0, self.lookup)
-        new = tuple(usual.new_among(reply.findings))
-        known = len(reply.findings) - len(new)
-        return reply.replace(findings=new, in_baseline=known).limited(limit)
+        return self._usual.news_in(self._reply(logs, 0, self.lookup)).limited(limit)
 
     def familiar(self) -> Familiar:
         return Familiar(lambda message: self._reply([LogInput.of(message)], 1).findings)
 
     @cached_property
-    def _usual(self) -> Familiar:
-        usual = self.familiar()
+    def _usual(self) -> Baseline:
         with opened(self.baseline) as logs:
-            usual.learn(self._reply(logs, 0).findings)
-        return usual
+            return Baseline(self._reply(logs, 0), self.familiar())
 
     def _reply(
         self, logs: Sequence[LogInput], limit: int, lookup: LookupOptions = OFFLINE
     ) -> Reply:
+        # To tell what is new, every text of an error must be seen.
+        variants = MOST_VARIANTS if self.baseline or self.follows else None
         if self.server:
             from errorkb.cli.diagnosing import remote
 
-            return remote.ask(self.server, logs, self.repo, limit, lookup, self.deployment)
+            return remote.ask(
+                self.server, logs, self.repo, limit, lookup, self.deployment, variants
+            )
         open_catalog()
-        from errorkb.catalog.diagnosis import diagnose
+        from errorkb.catalog.diagnosis import DEFAULT_VARIANTS, diagnose
         from errorkb.catalog.serializers.reply import build_reply
 
         with with_progress(lookup) as shown:
             return build_reply(
                 diagnose(
-                    logs, repo=self.repo, limit=limit, lookup=shown, deployment=self.deployment
+                    logs,
+                    repo=self.repo,
+                    limit=limit,
+                    lookup=shown,
+                    deployment=self.deployment,
+                    variants=variants or DEFAULT_VARIANTS,
                 )
             )
 

@@ -1,4 +1,4 @@
-"""Telling new problems from familiar ones, for --baseline and --follow."""
+"""Tells new problems from familiar ones, for --baseline and --follow."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,14 +19,14 @@ class Familiar:
 
     def learn(self, findings: Iterable[ReplyFinding]) -> None:
         for finding in findings:
-            for text in (finding.text, *(variant.text for variant in finding.variants)):
-                self._identities.add(_identity(finding, text))
+            self._identities.update(identities(finding))
 
     def new_among(self, findings: Iterable[ReplyFinding]) -> Iterator[ReplyFinding]:
         """A familiar finding may still have a new text among its variants, which then leads."""
         for finding in findings:
             new = tuple(each for each in finding.variants if self._is_new(finding, each.text))
-            if self._is_new(finding, finding.text):
+            # Texts that were too many to list may be new, so they must not pass in silence.
+            if self._is_new(finding, finding.text) or (finding.more_variants and not new):
                 yield finding.replace(variants=new)
             elif new:
                 yield self._by_itself(finding, new[0]).replace(variants=new[1:])
@@ -50,8 +50,15 @@ class Familiar:
             end_line=variant.line,
             text=variant.text,
             count=1,
+            spread=None,
             user_frame=None,
         )
+
+
+def identities(finding: ReplyFinding) -> list[tuple[str, ...]]:
+    """Of its own text, and then of its variants'."""
+    texts = (finding.text, *(variant.text for variant in finding.variants))
+    return [_identity(finding, text) for text in texts]
 
 
 def _identity(finding: ReplyFinding, text: str) -> tuple[str, ...]:

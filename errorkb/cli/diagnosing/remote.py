@@ -26,6 +26,7 @@ def ask(
     limit: int,
     lookup: LookupOptions = OFFLINE,
     deployment: str | None = None,
+    variants: int | None = None,
 ) -> Reply:
     shown = without_credentials(server)
     if not server.startswith(("https://", "http://")):
@@ -40,6 +41,7 @@ def ask(
                     "limit": str(limit),
                     "repo": repo,
                     "deployment": deployment,
+                    "variants": variants and str(variants),
                     **_lookup_fields(lookup),
                 },
                 data=body,

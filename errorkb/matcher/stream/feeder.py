@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from errorkb.logs.decoding import LINE_BYTES, cut_point, decode
-from errorkb.logs.events import Event
+from errorkb.logs.events import ChainLink, Event
 from errorkb.logs.parser import EventParser
 from errorkb.matcher.identify.event_errors import recognise
 from errorkb.matcher.identify.log_context import LogContext
 from errorkb.matcher.index.index_set import IndexSet
 from errorkb.matcher.stream.learning import FedLine, Learner
 from errorkb.matcher.stream.repeats import Passage, Repeats
+from errorkb.matcher.stream.stamps import Stamps
 from errorkb.matcher.stream.tally import Tally
 from errorkb.matcher.stream.triage import Hits
 
@@ -24,7 +25,8 @@ class Feeder:
         self._parser = EventParser(self._take)
         self._lines: Sequence[bytes] = ()
         self._first = self._last_lines_from = 1
-        self._last_fed = 0
+        self._last_fed = self._chain = self._before_chain = 0
+        self._times = Stamps()
         # Lines that were fed only because they might continue another.
         self._unmarked: set[int] = set()
         self._forget()
@@ -75,9 +77,25 @@ class Feeder:
 
     def count(self, passage: Passage, position: int) -> None:
         """Counts the lines from this position on as one more of the passage."""
-        for offset, groups, stamps in passage.outcomes:
+        for offset, groups, stamps, time_offset in passage.outcomes:
             time, worker = stamps.of(self._lines[position + offset])
-            self._tally.add_repeat(groups, self._first + position + offset, worker, time)
+            if time_offset is not None:
+                time = self._time_at(position + time_offset)
+            self._tally.count(groups, self._first + position + offset, worker, time)
+
+    def _time_at(self, position: int) -> str:
+        return self._times.of(self._lines[position])[0] if 0 <= position < len(self._lines) else ""
+
+    def _time_line(self, event: Event) -> int:
+        """A trace has no time of its own, so it takes that of the line before its chain; or 0."""
+        head = event.lines[0]
+        if event.chain and event.chain != self._chain:
+            is_announcer = event.link is ChainLink.ANNOUNCES
+            self._chain = event.chain
+            self._before_chain = (
+                head.number if is_announcer else (event.first_line or head.number) - 1
+            )
+        return self._before_chain if event.chain and not head.time else 0
 
     def _forget(self) -> None:
         self.repeats = Repeats(self._index_set)
@@ -87,6 +105,7 @@ class Feeder:
         self._log_context.add_frames(event.frames)
         is_at_end = event.lines[-1].number >= self._last_lines_from
         found = recognise(self._index_set, event, thorough=is_at_end, idle=self._unmarked)
-        counted = self._tally.add(event, found)
+        time_line = self._time_line(event)
+        counted = self._tally.add(event, found, self._time_at(time_line - self._first))
         if not is_at_end:
-            self._learner.learn(event, counted)
+            self._learner.learn(event, counted, time_line)

@@ -33,6 +33,10 @@ _LEVEL = re.compile(
 )
 
 
+def without_numbers(text: bytes) -> bytes:
+    return _ID.sub(b"", text).translate(None, _DIGITS)
+
+
 class LineKind:
     """If a record's own digits are at stake, a kind is split by them."""
 
@@ -85,7 +89,7 @@ class LineKinds:
             return LineKind()
         if hits in self._shaped_hits and (kind := self._of_shape(line, hits, text)):
             return kind
-        without_ids = (hits, _ID.sub(b"", line).translate(None, _DIGITS))
+        without_ids = (hits, without_numbers(line))
         if not (kind := self._by_text.get(without_ids)):
             numbered = [each for each in self._wordings(hits) if each.depends_on_digits]
             kind = self._by_text[without_ids] = LineKind(numbered, bool(_CODE.search(line)))

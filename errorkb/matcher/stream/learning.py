@@ -62,7 +62,8 @@ class Learner:
             self._fed = {n: each for n, each in self._fed.items() if n > number - _LONGEST_PASSAGE}
         self._fed[number] = line
 
-    def learn(self, event: Event, counted: Sequence[Counted]) -> None:
+    def learn(self, event: Event, counted: Sequence[Counted], time_line: int) -> None:
+        """`time_line` gives the time of an exception that has none; 0 for other events."""
         is_failure = event.raised or bool(event.error_class or event.frames)
         for position, (occurrence, groups) in enumerate(counted):
             first, last = occurrence.line.number, occurrence.end_line
@@ -70,7 +71,11 @@ class Learner:
                 first, last = event.first_line or first, max(last, event.last_line)
             chain = event.chain if is_failure or position == len(counted) - 1 else 0
             run = self._run_for(first, chain, occurrence.line, is_failure)
-            self._lengthen(run, last, occurrence, groups, is_failure)
+            line = occurrence.line
+            stamps = Stamps(is_stamped=bool(line.time or line.worker))
+            time_offset = time_line - run.first if time_line and not line.time else None
+            outcome = Outcome(line.number - run.first, groups, stamps, time_offset)
+            self._lengthen(run, last, outcome, is_failure)
             self._note_message(occurrence, groups)
         if not is_failure:
             self._learn_quiet_lines(event, counted)
@@ -89,14 +94,7 @@ class Learner:
         self._last_chain = max(chain, self._last_chain)
         return run
 
-    def _lengthen(
-        self,
-        run: _Run,
-        last: int,
-        occurrence: Occurrence,
-        groups: Sequence[ErrorGroup],
-        is_failure: bool,
-    ) -> None:
+    def _lengthen(self, run: _Run, last: int, outcome: Outcome, is_failure: bool) -> None:
         self._last_error_line = max(last, self._last_error_line)
         for number in range(run.last + 1, last + 1):
             run.node = run.node and self._step(run.node, number)
@@ -104,7 +102,6 @@ class Learner:
         if not run.node or run.last - run.first >= _LONGEST_PASSAGE or run.last not in self._fed:
             run.node = None
             return
-        outcome = Outcome(occurrence.line.number - run.first, groups, Stamps(occurrence.line))
         passage = run.passage
         run.passage = Passage(
             run.last - run.first + 1,

@@ -22,6 +22,8 @@ class Outcome(NamedTuple):
     offset: int
     groups: Sequence[ErrorGroup]
     stamps: Stamps
+    # The line that gives the time, if this one has none. It may lie before the passage.
+    time_offset: int | None
 
 
 class Passage(NamedTuple):

@@ -9,6 +9,7 @@ from errorkb.logs.lines.extractor import LineExtractor
 _WORD = (ascii_letters + digits).encode()
 _TO_LAYOUT = bytes.maketrans(_WORD, b"0" * len(_WORD))
 _MOST_LAYOUTS = 256
+_LEAST_WIDTH = 8
 
 
 def first_line_in(raw: bytes) -> Line:
@@ -16,15 +17,15 @@ def first_line_in(raw: bytes) -> Line:
 
 
 class Stamps:
-    """For lines of one kind. Those whose words have the same lengths have them in one place."""
+    """Lines whose words have the same lengths have them in one place."""
 
     __slots__ = ("_is_stamped", "_layouts", "_width")
 
-    def __init__(self, example: Line) -> None:
-        self._is_stamped = bool(example.time or example.worker)
+    def __init__(self, *, is_stamped: bool = True) -> None:
+        self._is_stamped = is_stamped
         # The time's place, then the places of the worker's words.
         self._layouts: dict[bytes, list[slice]] = {}
-        self._width = 0
+        self._width = _LEAST_WIDTH
 
     def of(self, raw: bytes) -> tuple[str, str]:
         if not self._is_stamped:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from errorkb.logs.events import ChainLink, Event
-from errorkb.matcher.fit.value_guess import without_digits
 from errorkb.matcher.identify.occurrence import Occurrence
 from errorkb.matcher.results import MatchType
+from errorkb.matcher.stream.kinds import without_numbers
 from errorkb.matcher.trends.counts import OccurrenceCounts
 from errorkb.matcher.trends.summary import Period
 
@@ -47,7 +47,7 @@ class ErrorGroup:
     count: int = 0
     last: LogLine = _NOWHERE
     counts: OccurrenceCounts = field(default_factory=OccurrenceCounts)
-    # Its texts, by what is left of them without digits.
+    # Its texts, by what is left of them without numbers.
     variants: dict[bytes, Sighting] = field(default_factory=dict)
     # The chain in which it first appears with other errors, the innermost first.
     chain: Chain = field(default_factory=list)
@@ -78,18 +78,20 @@ class Tally:
         self._log += 1
         self._chains.clear()
 
-    def add(self, event: Event, occurrences: list[Occurrence]) -> list[Counted]:
+    def add(self, event: Event, occurrences: list[Occurrence], time: str = "") -> list[Counted]:
+        """`time` stands in where an occurrence's own line has none."""
         linked = _linked(event, occurrences)
         counted = [Counted(occurrence, []) for occurrence in occurrences]
         for occurrence, groups in counted:
             chain = self._chain(event.chain) if occurrence is linked else []
-            group = self._count(occurrence, chain, groups)
+            group, line = self._group(occurrence, chain, groups), occurrence.line
+            self.count(groups, line.number, line.worker, line.time or time)
             if occurrence is linked:
                 _join(chain, group, event.link)
         return counted
 
-    def add_repeat(self, groups: Sequence[ErrorGroup], line: int, worker: str, time: str) -> None:
-        """Counts a line like one that was counted towards these groups."""
+    def count(self, groups: Sequence[ErrorGroup], line: int, worker: str, time: str) -> None:
+        """Counts one line towards each of these groups."""
         for group in groups:
             group.count += 1
             if (self._log, line) > group.last:
@@ -97,16 +99,15 @@ class Tally:
             group.counts.add(self._log, line, worker, time)
             self.dropped += group.is_dropped
 
-    def _count(self, occurrence: Occurrence, chain: Chain, counted: list[ErrorGroup]) -> ErrorGroup:
+    def _group(self, occurrence: Occurrence, chain: Chain, counted: list[ErrorGroup]) -> ErrorGroup:
+        """Its group. Those that it counts towards are added to `counted`."""
         group = self.groups.get(occurrence.key) or self._new_group(occurrence)
         # An exception is often logged and then printed, or raised again as it is.
         if not any(group is member or group in member.inner for member, _ in chain):
-            line = occurrence.line
-            self.add_repeat([group], line.number, line.worker, line.time)
             counted.append(group)
         self._note(group, occurrence)
         if occurrence.inner:
-            inner = [self._count(quoted, chain, counted) for quoted in occurrence.inner]
+            inner = [self._group(quoted, chain, counted) for quoted in occurrence.inner]
             group.inner = group.inner or [each for each in inner if each is not group]
         return group
 
@@ -122,7 +123,7 @@ class Tally:
         # The example's own text is one of them, and one more shows that some were left out.
         if len(group.variants) <= self.most_variants + 1:
             text = occurrence.text[:_VARIANT_CHARACTERS].strip()
-            group.variants.setdefault(without_digits(text), Sighting(*position, text))
+            group.variants.setdefault(without_numbers(text.encode()), Sighting(*position, text))
 
     def _new_group(self, occurrence: Occurrence) -> ErrorGroup:
         line = occurrence.line

@@ -48,7 +48,7 @@ def rise_start(counts: Sequence[int]) -> int | None:
 
 def unit_of(duration: float) -> tuple[str, int]:
     """The unit in which rates over this many seconds read best, and its seconds."""
-    if duration >= DAY:
+    if duration >= DAY / 2:
         return "day", DAY
     return ("hour", 3600) if duration >= 3600 else ("minute", 60)
 

@@ -17,7 +17,7 @@ _FIRST_REAL_TIME = (date(_FIRST_REAL_YEAR, 1, 1).toordinal() - _FIRST_DAY) * DAY
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 # `09:41:50.123 PM +02:00`
 _CLOCK = re.compile(
-    r"(\d\d?):(\d\d):(\d\d)(?!\d|:\d\d:)(?:[.,:]\d++)?(?: ([AP])M)?(?: ?([+-]\d\d):?(\d\d))?"
+    r"(?<!\d)(\d\d?):(\d\d):(\d\d)(?:[.,:]\d++)?(?: ([AP])M)?(?: ?([+-]\d\d):?(\d\d))?"
 )
 # `260108 094150`
 _PACKED = re.compile(r"(\d{6}) (\d\d)(\d\d)(\d\d)")

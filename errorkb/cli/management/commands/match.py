@@ -7,6 +7,7 @@ from typing import Any
 from errorkb.cli import base
 from errorkb.cli.diagnosing import asking
 from errorkb.cli.diagnosing.follow import follow
+from errorkb.errors import InputError
 from errorkb.logs import LogInput
 from errorkb.reply import Reply, ReplyFinding
 from errorkb.vocabulary import Role, Severity
@@ -37,10 +38,18 @@ class Command(base.Command):
             help=f"exit with 1 on a finding this severe or worse: {', '.join(_SEVERITIES)}",
         )
         parser.add_argument(
+            "--fail-on-rise",
+            action="store_true",
+            help="let --fail-on also count an error of the baseline that has risen sharply",
+        )
+        parser.add_argument(
             "-f", "--follow", action="store_true", help="keep reading; report each problem once"
         )
 
     def handle(self, *args: Any, files: list[str], fail_on: str | None, **options: Any) -> None:
+        if options["fail_on_rise"] and not options["baseline"]:
+            raise InputError("--fail-on-rise needs a --baseline to compare with")
+        fail_on = fail_on or (Severity.ERROR if options["fail_on_rise"] else None)
         asker, names, terminal = asking.Asker.of(options), files or ["-"], self.terminal()
         if options["follow"]:
             replies = _live_replies(asker, names, options["limit"])
@@ -51,7 +60,10 @@ class Command(base.Command):
         failed = False
         with suppress(BrokenPipeError):
             for reply in replies:
-                failed |= bool(fail_on and any(_is_as_bad(f, fail_on) for f in reply.findings))
+                counted = [
+                    f for f in reply.findings if options["fail_on_rise"] or not f.in_baseline
+                ]
+                failed |= bool(fail_on and any(_is_as_bad(f, fail_on) for f in counted))
                 shown = reply.limited(options["limit"])
                 asking.write_reply(shown, options, self.output, terminal, asker.secrets)
         if failed:
@@ -71,7 +83,9 @@ def _live_replies(asker: asking.Asker, names: list[str], limit: int) -> Iterator
     seen = asker.familiar()
     for window in follow(names):
         reply = asker.ask([LogInput.of(window.data, window.name)], 0)
-        new = [f for f in seen.new_among(reply.findings) if window.holds_whole(f.end_line)]
+        # A window is too short to tell a rise.
+        unusual = [finding for finding in reply.findings if not finding.in_baseline]
+        new = [f for f in seen.new_among(unusual) if window.holds_whole(f.end_line)]
         seen.learn(new)
         while new:
             shown, new = new[: limit or None], new[limit or len(new) :]
