@@ -1,5 +1,6 @@
 """Assembles one worker's lines into events."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -15,6 +16,9 @@ _MAX_TRAILING_FRAMES = 100
 _MAX_STRAYS = 12
 # Enough of a timestamp to tell the second.
 _TO_THE_SECOND = 19
+# `No such file or directory (os error 2)`
+_OS_ERROR = re.compile(r"[\w ]++\(os error \d++\)\S{0,4}(?: \})?")
+_GROUP_CLASSES = ("ExceptionGroup", "AggregateError")
 
 
 @dataclass(slots=True)
@@ -68,7 +72,13 @@ class EventBuilder:
         self._chain = 0
         self._link = ChainLink.NONE
         self._last_chain = 0
+        # The last entry of a list of causes.
+        self._last_head: Line | None = None
         self._in_group = False
+        # The last line that belonged to a stack printed under its exception.
+        self.stack_line = -_MAX_STRAYS
+        # The indentation of an open `Suppressed:` block, whose causes are its own.
+        self._suppressed_indent: int | None = None
 
     @property
     def raised(self) -> OpenEvent | None:
@@ -101,6 +111,9 @@ class EventBuilder:
 
     def add_text(self, line: Line) -> None:
         is_blank = not line.body.strip()
+        if self._awaits_message(line) and self.current:
+            self.current.lines = [line._replace(worker=self.current.lines[0].worker)]
+            return
         if self._link is ChainLink.CAUSES_PREVIOUS and not (is_blank or self.trace):
             self.add_exception(
                 line, ExceptionHeader("", len(line.text) - len(line.body.lstrip()), len(line.text))
@@ -115,6 +128,12 @@ class EventBuilder:
         if not (self.trace or is_blank):
             self._chain, self._link = 0, ChainLink.NONE
 
+    def _awaits_message(self, line: Line) -> bool:
+        """Rust prints a panic's message on the next line."""
+        current = self.current
+        is_open = current and current.origin and current.raised and len(current.lines) == 1
+        return bool(current and is_open and line.body.strip() and not current.lines[0].body)
+
     def add_trailing(self, frame: Frame, number: int = 0) -> None:
         current = self.raised or self._raise_last_line()
         if current:
@@ -124,6 +143,9 @@ class EventBuilder:
 
     def add_exception(self, line: Line, header: ExceptionHeader) -> None:
         head = line._replace(text=line.text[: header.end], start=header.start)
+        if not header.error_class and self._last_head and _OS_ERROR.fullmatch(head.body):
+            # It names no file or address, so it takes the words of the cause before it along.
+            head = head._replace(text=f"{self._last_head.body}: {head.body}", start=0)
         if (
             self.current
             and not header.error_class
@@ -132,9 +154,13 @@ class EventBuilder:
             # C++ and Django's debug page name the class a line before the message.
             self.current.lines = [head._replace(worker=self.current.lines[0].worker)]
             return
-        is_member = self._in_group and "|" in line.text[: line.start]
+        indent = len(line.body) - len(line.body.lstrip())
+        # Python draws a margin beside a group's members, and Node indents them.
+        is_member = self._in_group and ("|" in line.text[: line.start] or indent > 0)
         is_warning = header.error_class.endswith("Warning") and not self.trace
-        if (header.is_inner or is_member) and self._link is ChainLink.NONE:
+        if self._is_suppressed(header, indent):
+            self._chain, self._link = self._last_chain, ChainLink.WHILE_HANDLING
+        elif (header.is_inner or is_member) and self._link is ChainLink.NONE:
             self._chain, self._link = self._last_chain, ChainLink.CAUSES_PREVIOUS
         elif (
             self.current
@@ -143,7 +169,13 @@ class EventBuilder:
         ):
             self._chain = self._announce(line.number - 1)
         self._begin(head, header, raised=not is_warning)
-        self._in_group = is_member or header.error_class.endswith("ExceptionGroup")
+        self._in_group = is_member or header.error_class.endswith(_GROUP_CLASSES)
+
+    def _is_suppressed(self, header: ExceptionHeader, indent: int) -> bool:
+        opened = self._suppressed_indent
+        if opened is None or indent < opened or not (header.is_inner or header.is_suppressed):
+            self._suppressed_indent = indent if header.is_suppressed else None
+        return self._suppressed_indent is not None
 
     def tie(self, link: ChainLink) -> None:
         """The next exception is chained to the last one."""
@@ -176,6 +208,7 @@ class EventBuilder:
     def _begin(self, head: Line, header: ExceptionHeader, *, raised: bool) -> None:
         self.flush()
         trace = self.trace or OpenTraceback(head)
+        self._last_head = None if header.error_class else head
         level = Severity.WARNING if self.ignores_next else head.level
         self._last_chain = self._chain or next(self._chain_numbers)
         self.current = OpenEvent(

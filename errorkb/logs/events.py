@@ -54,6 +54,34 @@ class ChainLink(Enum):
     CAUSES_PREVIOUS = auto()
 
 
+class ReportKind(Enum):
+    # Why one test failed.
+    TEST = auto()
+    # A compiler's or linter's complaint about a place in a file.
+    DIAGNOSTIC = auto()
+    # Why an installer or a build tool gave up.
+    VERDICT = auto()
+    # What a service manager saw. It competes with the program's own errors on equal terms.
+    STATUS = auto()
+    # It says what failed and not why, so it is the cause only if nothing else is.
+    SUMMARY = auto()
+    # The last telling lines of a step that failed.
+    GUESS = auto()
+
+
+class ToolReport(NamedTuple):
+    """What a tool printed about one failure."""
+
+    tool: str
+    kind: ReportKind
+    # All of it, as the tool printed it.
+    detail: str
+    last_line: int
+    test: str = ""
+    # The line on which its step of the job starts; 0 outside a job.
+    step: int = 0
+
+
 @dataclass(frozen=True, slots=True)
 class Event:
     """A line, with the lines after it that may continue its message."""
@@ -73,3 +101,4 @@ class Event:
     # The numbers of a trace's first line above the message, and its last frame below; or 0.
     first_line: int = 0
     last_line: int = 0
+    report: ToolReport | None = None

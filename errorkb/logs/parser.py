@@ -1,6 +1,6 @@
 """Turns lines into events. Each worker's lines are followed apart, so interleaving does no harm."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import count
 
 from errorkb.logs.event_builder import EventBuilder
@@ -16,6 +16,8 @@ from errorkb.logs.traceback import BOX_SIDES, NUMBERED_SOURCE, OpenTraceback
 _MAX_WORKERS = 1024
 # How many lines of other workers may pass before a failure's next line.
 _PATIENCE = 10
+# A stack may go on after a blank line, as in a dump of goroutines.
+_STACK_GAP = 2
 # The word before a traceback that an exception quotes: `Original Traceback (most recent call last)`
 _QUOTES_TRACEBACK = ("Original",)
 
@@ -23,11 +25,13 @@ _QUOTES_TRACEBACK = ("Original",)
 class EventParser:
     """Feed it every line, or only those that matter and the ones after while it `is_busy`."""
 
-    def __init__(self, emit: Callable[[Event], None]) -> None:
+    def __init__(
+        self, emit: Callable[[Event], None], chain_numbers: Iterator[int] | None = None
+    ) -> None:
         self._emit = emit
         self._extractor = LineExtractor()
         self._pytest = PytestOutput()
-        self._chain_numbers = count(1)
+        self._chain_numbers = chain_numbers or count(1)
         self._builders: dict[str, EventBuilder] = {}
         self._unflushed: dict[EventBuilder, None] = {}
         self._previous = self._new_builder("")
@@ -49,6 +53,8 @@ class EventParser:
                 self._open_until = number + (_PATIENCE if line.worker else 1)
             elif builder.raised and not any(each.awaits_exception for each in self._unflushed):
                 self._open_until = 0
+            if builder.stack_line == number:
+                self._busy_until = max(self._busy_until, number + _STACK_GAP)
         return lines
 
     def is_busy(self, number: int) -> bool:
@@ -90,17 +96,23 @@ class EventParser:
     def _read_message(self, builder: EventBuilder, line: Line) -> None:
         body, trace = line.body, builder.trace
         may_end_trace = bool(trace and trace.frames and not body.startswith("    "))
+        if trace and may_end_trace:
+            line = _with_class(line, trace.prefix_length)
+        in_stack = line.number <= builder.stack_line + _STACK_GAP
         if header := read_header(line.text, line.start, ends_traceback=may_end_trace):
             builder.add_exception(line, header)
         elif trace and trace.take_echo(line):
             return
         elif frame := frames.trailing_frame(body):
+            builder.stack_line = line.number
             builder.add_trailing(frame, line.number)
         elif builder.is_warning_source(body):
             builder.flush()
         elif frames.is_source_code(body):
             self._trace(builder, line).take_echo(line)
-        elif not frames.is_stack_filler(body, after_exception=bool(builder.raised)):
+        elif frames.is_stack_filler(body, after_exception=bool(builder.raised), in_stack=in_stack):
+            builder.stack_line = line.number
+        else:
             self._writer_of(builder, line).add_text(line)
 
     def _writer_of(self, builder: EventBuilder, line: Line) -> EventBuilder:
@@ -141,3 +153,9 @@ class EventParser:
 
     def _trace(self, builder: EventBuilder, line: Line) -> OpenTraceback:
         return builder.continue_trace(line, self._previous)
+
+
+def _with_class(line: Line, start: int) -> Line:
+    """`gateway.quota.QuotaExceeded:` looks like a logger's name, but the frames had no such one."""
+    is_class = 0 < start < line.start and read_header(line.text, start, ends_traceback=True)
+    return line._replace(start=start) if is_class else line

@@ -37,6 +37,10 @@ class OpenTraceback:
         self._awaits_echo = True
         self._is_listing = listing
 
+    @property
+    def prefix_length(self) -> int:
+        return self._frame_line.start
+
     def take_echo(self, line: Line) -> bool:
         """Whether the line is source code, which is kept if it is the frame's statement."""
         body, ours = line.body, self._frame_line

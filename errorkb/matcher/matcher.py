@@ -1,13 +1,18 @@
 """The matcher's entry point: it reads logs, and returns their findings in order."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 
 from errorkb.logs import LogInput
 from errorkb.logs.archives import Unpacker
 from errorkb.logs.decoding import read_blocks
+from errorkb.logs.events import Event
+from errorkb.logs.jobs.reader import JobReader
+from errorkb.logs.jobs.steps import JobStep
 from errorkb.matcher.causes.findings import finding_of
 from errorkb.matcher.causes.ranking import rank
 from errorkb.matcher.identify.log_context import LogContext
+from errorkb.matcher.identify.reported import ReportGrouper
 from errorkb.matcher.index.compiled import Index
 from errorkb.matcher.index.index_set import IndexSet
 from errorkb.matcher.results import Diagnosis, Options
@@ -28,13 +33,18 @@ class Matcher:
         names: list[str] = []
         line_counts: list[int] = []
         notes: list[str] = []
+        steps: list[list[JobStep]] = []
         unpacker = Unpacker(options.max_bytes)
         for log in unpacker.logs(logs):
             if names and current_deadline().has_passed():
                 notes.append(f"Time ran out, so {log.name} and any logs after it were not read.")
                 break
             sweep = Sweep(index_set, tally, log_context)
-            sweep.read(read_blocks(log, options.max_bytes), log.name)
+            grouper = ReportGrouper(index_set, len(names))
+            job = JobReader(partial(_count_report, tally, log_context, grouper))
+            blocks = read_blocks(log, options.max_bytes)
+            sweep.read(job.unclaimed(blocks, has_failed=options.has_failed), log.name)
+            steps.append(job.steps)
             names.append(log.name)
             line_counts.append(sweep.lines)
             notes += sweep.notes
@@ -44,7 +54,7 @@ class Matcher:
                 f"There are more than {MAX_UNKNOWN_GROUPS:,} different unknown errors, so "
                 f"{tally.dropped:,} of their lines were not listed."
             )
-        ranked = rank(list(tally.groups.values()), line_counts)
+        ranked = rank(list(tally.groups.values()), line_counts, steps)
         shown = ranked[: options.limit or None]
         return Diagnosis(
             findings=tuple(
@@ -56,3 +66,11 @@ class Matcher:
             notes=tuple(dict.fromkeys(notes)),
             head=log_context.head,
         )
+
+
+def _count_report(
+    tally: Tally, log_context: LogContext, grouper: ReportGrouper, event: Event
+) -> None:
+    log_context.add_frames(event.frames)
+    if event.report:
+        tally.add(event, [grouper.occurrence_of(event, event.report)])

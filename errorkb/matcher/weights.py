@@ -183,3 +183,12 @@ SCORE_PARTIAL_OVERLAP = 0.45
 # A frame names one statement, while a code may stand for several messages.
 SCORE_BY_FRAME = 0.85
 SCORE_BY_CODE = 0.8
+
+# Which errors made a job's step fail, in lines before the step's end.
+
+# Parallel builds finish what they have started, so a compiler's error may be this far back.
+REPORT_REACH = 400
+# An exception's stack, and a script's tidying up, may follow the exception.
+LAST_EXCEPTION_LINES = 100
+# A plain error line that is further back than this was probably survived.
+LAST_ERROR_LINES = 25

@@ -5,12 +5,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from errorkb.logs.formats.runtimes import TRACE_FORMATS
+from errorkb.logs.formats.tools import TOOL_FORMATS
 from errorkb.matcher.stream import sweep
 from tests.golden.cases import SAMPLES, sample_logs
 from tests.matcher.helpers import findings
 
 FOLDER = SAMPLES / "formats"
-every_format = pytest.mark.parametrize("format", TRACE_FORMATS, ids=lambda format: format.name)
+every_format = pytest.mark.parametrize(
+    "format", (*TRACE_FORMATS, *TOOL_FORMATS), ids=lambda format: format.name
+)
 every_sample = pytest.mark.parametrize(
     "sample", sample_logs(FOLDER), ids=lambda log: log.relative_to(FOLDER).as_posix()
 )

@@ -1,6 +1,7 @@
 """Recognises the lines of a stack trace, with the patterns of every runtime."""
 
 import re
+from urllib.parse import unquote
 
 from errorkb.logs.events import Frame
 from errorkb.logs.formats.runtimes import TRACE_FORMATS
@@ -11,6 +12,7 @@ _LEADING = PatternSet(p for each in TRACE_FORMATS for p in each.leading_frames)
 _TRAILING = PatternSet(p for each in TRACE_FORMATS for p in each.trailing_frames)
 _FILLER = PatternSet(p for each in TRACE_FORMATS for p in each.filler)
 _FUNCTION_LINES = PatternSet(p for each in TRACE_FORMATS for p in each.function_lines)
+_STACK_LINES = PatternSet(p for each in TRACE_FORMATS for p in each.stack_lines)
 _SOURCE_CODE = PatternSet(p for each in TRACE_FORMATS for p in each.source_code)
 _LIBRARY_FUNCTIONS = PatternSet(p for each in TRACE_FORMATS for p in each.library_functions)
 _LIBRARY_PATHS = re.compile("|".join(p for each in TRACE_FORMATS for p in each.library_paths))
@@ -39,9 +41,11 @@ def trailing_frame(body: str) -> Frame | None:
     return frame_of(found) if (found := _TRAILING.match(body)) else None
 
 
-def is_stack_filler(body: str, *, after_exception: bool) -> bool:
+def is_stack_filler(body: str, *, after_exception: bool = False, in_stack: bool = False) -> bool:
     """Whether it is a line of a stack trace that names no place."""
-    return _FILLER.fits(body) or (after_exception and _FUNCTION_LINES.fits(body))
+    if _FILLER.fits(body) or (in_stack and _STACK_LINES.fits(body)):
+        return True
+    return (after_exception or in_stack) and _FUNCTION_LINES.fits(body)
 
 
 def is_source_code(body: str) -> bool:
@@ -58,5 +62,8 @@ def is_third_party(frame: Frame) -> bool:
 def frame_of(found: re.Match[str]) -> Frame:
     """The frame in a match's `path`, `line`, `function` and `artifact` groups."""
     fields = found.groupdict("")
-    place = (fields["path"], int(fields.get("line") or 0), fields.get("function", ""))
+    path = fields["path"]
+    if path.startswith("file://"):
+        path = unquote(path.removeprefix("file://"))
+    place = (path, int(fields.get("line") or 0), fields.get("function", ""))
     return Frame(*place, artifact=fields.get("artifact", ""))

@@ -43,13 +43,15 @@ class ExceptionHeader(NamedTuple):
     frame: Frame | None = None
     # It is printed after the exception that it caused.
     is_inner: bool = False
+    # It was raised while tidying up after the exception before it.
+    is_suppressed: bool = False
 
 
 def read_header(text: str, start: int, *, ends_traceback: bool) -> ExceptionHeader | None:
     """The exception that a line names right after its prefixes, which end at `start`."""
     if (lead := _LEAD_INS.match(text, start)) and (found := _HEADER.match(text, lead.end())):
-        is_inner = "inner" in lead.groupdict()
-        return ExceptionHeader(found["name"], found.end(), len(text), _place(lead), is_inner)
+        kinds = ("inner" in lead.groupdict(), "suppressed" in lead.groupdict())
+        return ExceptionHeader(found["name"], found.end(), len(text), _place(lead), *kinds)
     if found := _HEADER.match(text, start):
         return ExceptionHeader(found["name"], found.end(), len(text))
     if found := _OTHER_HEADERS.match(text, start):

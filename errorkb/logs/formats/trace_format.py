@@ -20,7 +20,7 @@ class TraceFormat:
     # Searched for in raw bytes by Hyperscan. A large log is read only near these.
     markers: tuple[str, ...]
     # What may stand before `SomeError: message`. An `inner` group marks a cause that is printed
-    # after its effect, and `path` and `line` give a place.
+    # after its effect, `suppressed` a later failure, and `path` and `line` give a place.
     lead_ins: tuple[str, ...] = ()
     # Other lines that start an exception. Groups: `message`, and any of `name`, `path` and `line`.
     headers: tuple[str, ...] = ()
@@ -32,6 +32,8 @@ class TraceFormat:
     filler: tuple[str, ...] = ()
     # Lines that count as filler only under an exception, as other text may look the same.
     function_lines: tuple[str, ...] = ()
+    # Lines that count as filler only right after a frame or other filler.
+    stack_lines: tuple[str, ...] = ()
     # Source code that can be told by its look alone.
     source_code: tuple[str, ...] = ()
     # Lines that relate the exceptions around them. signposts.py explains the groups.

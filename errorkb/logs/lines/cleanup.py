@@ -20,14 +20,14 @@ _LINK = re.compile(
 )
 # Control characters, and invisible ones.
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
-_TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u00a0\u202f\u2003", "''\"\"   ")
+_TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u00a0\u202f\u2003\u2009", "''\"\"    ")
 # A quick test for any of the above.
 _NEEDS_CLEANING = re.compile(r"[^ -%'-~\t]|\[[\dmK][\d;]*+[mK\s]|\[m$|\]\(|<a href")
 # A bullet, bold or code marks, which people put around a whole message: `- **Error`
 _MARKED_UP = re.compile(r"(\s*+)(?:[-*] (?=[`*]))?(?:\*\*(?=\w)|```(?=\S+ )|`(?![^`]*+`.))")
 
 
-def clean(text: str) -> str:
+def clean(text: str, *, keep_markup: bool = False) -> str:
     if _NEEDS_CLEANING.search(text):
         text = _ANSI.sub("", text)
         text = _ENTITY.sub(lambda entity: html.unescape(html.unescape(entity[0])), text)
@@ -35,7 +35,10 @@ def clean(text: str) -> str:
         text = _CONTROL.sub("", text)
         if not text.isascii():
             text = text.translate(_TYPOGRAPHY)
-    text = text.rstrip()
+    return text.rstrip() if keep_markup else _without_markup(text.rstrip())
+
+
+def _without_markup(text: str) -> str:
     if opening := _MARKED_UP.match(text):
         text = opening[1] + text[opening.end() :]
     if text.endswith("**") and text.count("**") == 1:

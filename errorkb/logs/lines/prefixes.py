@@ -84,6 +84,7 @@ _STAMP = "|".join(
 _TOKEN = "|".join(
     (
         rf"(?:{_STAMP}){_AFTER_STAMP}(?: *+{_SOURCE}\]| ++{_LOGGER})?",
+        r"##\[(?:error|warning)\]",
         rf"(?:##)?{_BRACKETED}(?: -(?= )| {_LOGGER})?",
         _PROCESS,
         any_of(WordKind.LINE_PREFIXES),

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from errorkb.logs.events import ReportKind
 from errorkb.logs.formats.frames import is_third_party
+from errorkb.logs.jobs.cursor import MAX_DETAIL
 from errorkb.matcher import weights
-from errorkb.matcher.causes.ranking import RankedError
+from errorkb.matcher.causes.tiers import RankedError
 from errorkb.matcher.fit.template_match import TemplateMatch
 from errorkb.matcher.fit.value_guess import without_digits
 from errorkb.matcher.identify import places
@@ -15,9 +17,10 @@ from errorkb.matcher.identify.occurrence import Occurrence
 from errorkb.matcher.index.entry import Entry, Place
 from errorkb.matcher.index.index_set import IndexSet
 from errorkb.matcher.index.wording import HOLE
-from errorkb.matcher.results import Change, Finding, Location, MatchType, Value, Variant
+from errorkb.matcher.results import Change, Finding, Location, MatchType, Role, Value, Variant
 from errorkb.matcher.stream.tally import ErrorGroup, Tally
 from errorkb.matcher.trends.summary import spread_of
+from errorkb.vocabulary import Severity
 
 MAX_TEXT = 4000
 _MAX_OTHER_RECORDS = 50
@@ -62,7 +65,17 @@ def finding_of(
         frames=tuple(example.message.frames),
         whole_text=example.message.text[example.message.start :][:MAX_TEXT].strip(),
         reasons=tuple(_role_reasons(item)),
+        steps=item.steps,
+        is_guess=item.kind is ReportKind.GUESS,
     )
+    if reported := example.reported:
+        detail = "\n".join(reported.details)[:MAX_DETAIL]
+        finding = replace(
+            finding,
+            tool=reported.first.tool,
+            detail="" if detail.strip() == text else detail,
+            tests=tuple(reported.tests),
+        )
     if example.entries:
         return _with_record(finding, example, log_context)
     near = [
@@ -180,7 +193,15 @@ def _match_reasons(
 
 
 def _role_reasons(item: RankedError) -> Iterator[str]:
-    if item.cause_missing:
+    if item.kind is ReportKind.GUESS:
+        yield "The run failed without a clear error, and these are its last telling lines."
+    elif (
+        item.role is Role.WARNING
+        and item.survived
+        and item.group.example.severity != Severity.WARNING
+    ):
+        yield "The run went on after it, so it is not what made the run fail."
+    elif item.cause_missing:
         yield "It only reports that something else failed."
         yield "Look earlier in the log, or in the log of the worker that failed."
     elif item.cause:

@@ -2,44 +2,20 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import IntEnum, auto
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from errorkb.logs.events import ReportKind
+from errorkb.logs.jobs.steps import JobStep
 from errorkb.matcher import weights
+from errorkb.matcher.causes import signals
 from errorkb.matcher.causes.chains import find_explanations, root_of
-from errorkb.matcher.identify.occurrence import Occurrence, Sign
+from errorkb.matcher.causes.job_causes import JobJudge
+from errorkb.matcher.causes.tiers import RankedError, Tier
+from errorkb.matcher.identify.occurrence import SLIP_CLASSES, Occurrence, Sign
 from errorkb.matcher.results import Role
 from errorkb.matcher.stream.tally import ErrorGroup
 from errorkb.vocabulary import Nature, Severity
-
-# Mistakes in code, whose message means little without a stack to show where they happened.
-_SLIPS = frozenset(("TypeError", "AttributeError", "KeyError", "IndexError", "NameError"))
-
-
-class Tier(IntEnum):
-    """Kinds of error, from the likeliest cause to the least likely."""
-
-    # An exception or a panic.
-    RAISED = auto()
-    # An error line that a record knows well.
-    LOGGED = auto()
-    # An exception with no message, or a slip in the code with no stack to show where.
-    FRAGMENT = auto()
-    UNKNOWN_LOGGED = auto()
-    # What a process sees when another has died.
-    FALLOUT = auto()
-    # It only says that something else failed.
-    WRAPPER = auto()
-    # A line with no level, and a word such as "failed".
-    SUSPECTED = auto()
-    # An error that the program caught and logged as a warning. From here on, nothing is a cause.
-    HANDLED = auto()
-    WARNING = auto()
-    UNKNOWN_WARNING = auto()
-    HARMLESS = auto()
-    INFO = auto()
-    MUTED = auto()
 
 
 class AnswerOrder(NamedTuple):
@@ -52,31 +28,17 @@ class AnswerOrder(NamedTuple):
     # Among wrappers with no cause, one with a record or a stack says most about where to look.
     lacks_record: bool
     lacks_exception: bool
+    # A job's steps and reports have put its causes in order.
+    precedence: int
     tier: int
     position: tuple[int, int]
     # Of two warnings on one line, the one that explains the other comes first.
     is_explained: bool
 
 
-@dataclass(slots=True)
-class RankedError:
-    group: ErrorGroup
-    tier: Tier
-    role: Role
-    # How many lines its log has after its first occurrence.
-    lines_after: int
-    failure: int = 0
-    cause_missing: bool = False
-    survived: bool = False
-    # The error that explains this one.
-    cause: "RankedError | None" = None
-
-    @property
-    def position(self) -> tuple[int, int]:
-        return self.group.log, self.group.line
-
-
-def rank(groups: Sequence[ErrorGroup], log_lines: Sequence[int]) -> list[RankedError]:
+def rank(
+    groups: Sequence[ErrorGroup], log_lines: Sequence[int], log_steps: Sequence[Sequence[JobStep]]
+) -> list[RankedError]:
     items = {}
     for group in sorted(groups, key=lambda group: (group.log, group.line)):
         tier = _tier(group.example)
@@ -90,10 +52,18 @@ def rank(groups: Sequence[ErrorGroup], log_lines: Sequence[int]) -> list[RankedE
         if cause and cause is not item:
             _explain(item, cause)
     errors = [item for item in items.values() if item.tier < Tier.HANDLED]
+    _attach_echoes(errors)
+    errors = [
+        undecided
+        for log, of_log in groupby(errors, key=lambda item: item.group.log)
+        for undecided in JobJudge(list(of_log), log_steps[log], log_lines[log]).judge()
+    ]
     _mark_survived(errors)
     _weigh_suspects(errors)
+    _attach_shell_notices(errors)
     _attach_follow_ons([e for e in errors if not e.cause and e.tier < Tier.SUSPECTED])
-    ranked = sorted(items.values(), key=_order)
+    needed = (item for item in items.values() if item.precedence or not item.exit_line)
+    ranked = sorted(needed, key=_order)
     _number_failures(ranked)
     return ranked
 
@@ -114,6 +84,15 @@ def _tier(example: Occurrence) -> Tier:
 
 def _error_tier(example: Occurrence) -> Tier:
     message = example.message
+    kind = example.reported.first.kind if example.reported else None
+    if kind is ReportKind.SUMMARY:
+        return Tier.WRAPPER
+    if kind and not example.message.raised:
+        return (
+            Tier.UNKNOWN_LOGGED
+            if kind is ReportKind.STATUS and not example.entries
+            else Tier.LOGGED
+        )
     if example.sign is Sign.SUSPECTED and not (example.entries or message.frames):
         return Tier.SUSPECTED
     if example.is_fallout:
@@ -121,7 +100,9 @@ def _error_tier(example: Occurrence) -> Tier:
     if example.is_wrapper:
         return Tier.WRAPPER
     if message.raised:
-        is_slip = message.error_class in _SLIPS and not (message.frames or example.is_from_library)
+        is_slip = message.error_class in SLIP_CLASSES and not (
+            message.frames or example.is_from_library
+        )
         return Tier.FRAGMENT if is_slip or example.is_silent else Tier.RAISED
     return Tier.LOGGED if _is_well_known(example) else Tier.UNKNOWN_LOGGED
 
@@ -144,6 +125,26 @@ def _explain(item: RankedError, cause: RankedError) -> None:
         can_stand = cause.tier < Tier.FALLOUT and not cause.group.example.is_silent
         if can_stand and item.group.example.message.frames:
             cause.tier = Tier.RAISED
+
+
+def _attach_echoes(errors: list[RankedError]) -> None:
+    """A message without a stack only repeats the same message with one, or in a tool's report."""
+    texts = {error: error.group.example.text.strip().partition("\n")[0] for error in errors}
+    placed = {
+        text: error
+        for error, text in reversed(texts.items())
+        if text and error.group.example.message.frames and not error.exit_line
+    }
+    for error, text in texts.items():
+        original = placed.get(text)
+        is_bare = not (error.group.example.message.frames or error.cause)
+        if (
+            original
+            and is_bare
+            and error.kind in (None, ReportKind.STATUS)
+            and original.root is not error
+        ):
+            error.role, error.cause = Role.CONSEQUENCE, original.root
 
 
 def _mark_survived(errors: list[RankedError]) -> None:
@@ -170,6 +171,14 @@ def _weigh_suspects(errors: list[RankedError]) -> None:
             is_doubtful = is_suspect and not has_errors and item.lines_after > weights.LAST_LINES
         if is_doubtful and not item.cause:
             item.role, item.tier = Role.WARNING, Tier.SUSPECTED
+
+
+def _attach_shell_notices(errors: list[RankedError]) -> None:
+    """A program's last error says why it crashed, and the shell only that it did."""
+    for earlier, later in pairwise(errors):
+        is_next = _lines_between(earlier, later) <= 1 and earlier.tier <= Tier.UNKNOWN_LOGGED
+        if is_next and not later.cause and signals.is_shell_notice(later.group.example.text):
+            later.role, later.cause = Role.CONSEQUENCE, earlier.root
 
 
 def _attach_follow_ons(errors: list[RankedError]) -> None:
@@ -214,6 +223,7 @@ def _order(item: RankedError) -> AnswerOrder:
         is_less_pressing=is_cause and (item.survived or item.tier >= Tier.UNKNOWN_LOGGED),
         lacks_record=is_orphan and not example.entries,
         lacks_exception=is_orphan and not example.message.raised,
+        precedence=item.precedence,
         tier=0 if is_orphan else item.tier,
         position=item.position,
         is_explained=bool(item.cause),
@@ -223,9 +233,7 @@ def _order(item: RankedError) -> AnswerOrder:
 def _number_failures(ranked: list[RankedError]) -> None:
     numbers: dict[int, int] = {}
     for item in ranked:
-        root = item
-        while root.cause:
-            root = root.cause
+        root = item.root
         if item.role in (Role.CAUSE, Role.CONSEQUENCE):
             # Wrappers of a missing cause are one failure, as far as anyone can tell.
             key = 0 if root.cause_missing else id(root)

@@ -52,6 +52,8 @@ _FALLOUT = re.compile(
         r"connection (?:closed|reset) by (?:peer|remote)|broken pipe|event loop is closed",
         r"cannot schedule new futures|server disconnected|remote end closed|^cancelled$",
         r"interpreter shutdown",
+        # What a parent sees of its child: `command 'gcc' failed with exit status 1`
+        r"^(?:the )?(?:command|process)\b.*\b(?:failed|exited|errored)\b.*\b(?:code|status):? \d",
     )
 )
 _FALLOUT_CLASSES = re.compile(
@@ -79,6 +81,15 @@ _FAILURE = re.compile(
 )
 # `Failed to load: {error}`, where NUL stands for the hole
 _PASSES_ON = re.compile(r"(?:fail|error|exception)[^.\n]{0,40}[:,-] ?['\"]?\0")
+# A measure of a model's quality: `Validation Error: 0.25`, `Test Error: Accuracy: 44.9%`
+_METRIC = re.compile(
+    r"(?:[\w/-]++ ){1,4}error(?: \w++)?(?: \(\S++)? ?[:=]\s*+(?:\w++ ?[:=] *+)?"
+    r"-?\d*\.\d++(?![.\d]|\w| [a-z]++ [a-z]++ )"
+)
+# What a shell prints when the program that it ran has crashed: `Aborted (core dumped)`
+_SHELL_NOTICE = re.compile(
+    r"(?:.*: line \d++: ++\d++ )?(?:aborted|segmentation fault) ++\(core dumped"
+)
 _FIRST_SENTENCE = 120
 _MAX_READ = 600
 
@@ -105,6 +116,17 @@ def is_fallout(text: str, error_class: str = "") -> bool:
 def is_crash(text: str) -> bool:
     """For a line without a level: it plainly reports an error."""
     return bool(_CRASH.search(_head(text)))
+
+
+def is_metric(text: str) -> bool:
+    """For a line without a level, with the lines after it: its "error" is only a number."""
+    head = _head(text)
+    found = _METRIC.search(head) if "error" in head else None
+    return bool(found and "\n" not in head[: found.start()])
+
+
+def is_shell_notice(text: str) -> bool:
+    return bool(_SHELL_NOTICE.match(_head(text)))
 
 
 def mentions_failure(text: str) -> bool:

@@ -67,6 +67,8 @@ def _read_line(
     if not (is_exception or count_letters(line.body)):
         return None
     message = Message.in_event(event, position)
+    if not (is_exception or line.level) and signals.is_metric(message.text[message.start :]):
+        return None
     sign = Sign.MARKED if is_exception else _sign(event, position)
     thorough = sign is not None or event.raised or (thorough and line.level is None)
     if found := known_error(index_set, message, line, thorough=thorough):

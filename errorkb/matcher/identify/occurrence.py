@@ -4,18 +4,22 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 
-from errorkb.logs.events import Line
+from errorkb.logs.events import Line, ToolReport
 from errorkb.matcher import weights
 from errorkb.matcher.causes import signals
 from errorkb.matcher.fit.folding import count_letters
 from errorkb.matcher.fit.message import Message
-from errorkb.matcher.fit.value_guess import shape_of
+from errorkb.matcher.fit.value_guess import shape_of, without_digits
 from errorkb.matcher.identify.scoring import ScoredMatch
 from errorkb.matcher.index.entry import Entry
 from errorkb.matcher.index.wording import gravest, is_platform
 from errorkb.matcher.results import MatchType
 from errorkb.vocabulary import Nature, Origin, Severity
 
+# Mistakes in code, whose message means little without a stack to show where they happened.
+SLIP_CLASSES = frozenset(("TypeError", "AttributeError", "KeyError", "IndexError", "NameError"))
+MOST_TESTS = 100
+_MOST_DETAILS = 20
 _FATAL = (Severity.CRITICAL, Severity.ERROR)
 
 
@@ -26,6 +30,25 @@ class Sign(Enum):
     MARKED = auto()
     # It has no level, and only a word such as "failed" or a partial match.
     SUSPECTED = auto()
+
+
+@dataclass(slots=True)
+class ReportedFailure:
+    """The reports of a tool that have one cause."""
+
+    key: str
+    first: ToolReport
+    last_line: int = 0
+    tests: dict[str, None] = field(default_factory=dict)
+    details: dict[str, None] = field(default_factory=dict)
+
+    def add(self, report: ToolReport) -> None:
+        self.last_line = max(self.last_line, report.last_line)
+        if report.test and len(self.tests) < MOST_TESTS:
+            self.tests[report.test] = None
+        # One test's report stands for the others, while each diagnostic is about another place.
+        if not (self.details and report.test) and len(self.details) < _MOST_DETAILS:
+            self.details[report.detail] = None
 
 
 @dataclass
@@ -42,6 +65,7 @@ class Occurrence:
     end_line: int = 0
     # Errors that this one quotes or lists.
     inner: list["Occurrence"] = field(default_factory=list)
+    reported: ReportedFailure | None = None
 
     @property
     def start(self) -> int:
@@ -58,7 +82,19 @@ class Occurrence:
 
         A warning and an error with the same words stay apart, since only one of them is fatal.
         """
-        return f"{self.severity in _FATAL} {self._identity}"
+        if self.reported:
+            return self.reported.key
+        return f"{self.severity in _FATAL} {self._identity} {self._slip_place}"
+
+    @property
+    def _slip_place(self) -> str:
+        """All slips of a kind have the same wording, so their places or names tell them apart."""
+        if self.message.error_class not in SLIP_CLASSES or self.is_from_library:
+            return ""
+        frames = self.message.frames
+        if frames:
+            return f"{frames[-1].path.rpartition('/')[2]}:{frames[-1].line}"
+        return without_digits(self.text.strip().partition("\n")[0]).decode()
 
     @property
     def _identity(self) -> str:
@@ -100,6 +136,8 @@ class Occurrence:
     def severity(self) -> Severity:
         """The log's own level. A record decides if it is a team's, or if the log gives no level."""
         message = self.message
+        if self.reported:
+            return Severity.ERROR
         recorded = gravest(self.entries) if self.entries else None
         is_warning = message.error_class.endswith("Warning") and not message.raised
         if recorded and self.scored and self.scored.fit.wording.is_written:
@@ -117,11 +155,20 @@ class Occurrence:
             return written[0]
         # A known message under a wrapper's class is the cause that it passes on.
         error_class = "" if self.scored else self.message.error_class
+        if self._is_own_statement:
+            return None
         if self.scored and (
             self.letters > weights.LONGEST_WRAPPER or self.scored.fit.wording.is_written
         ):
             return None
         return Nature.WRAPPER if signals.is_wrapper(self.wording, error_class) else None
+
+    @property
+    def _is_own_statement(self) -> bool:
+        """Whether it names a value at its own `raise`, as "Unknown task: embed" does."""
+        label, _, value = self.message.body.strip().partition(": ")
+        is_raise = self.message.statement.startswith("raise ") and label in self.message.statement
+        return is_raise and bool(value) and not signals.mentions_failure(f"{label} {value}")
 
     @property
     def is_silent(self) -> bool:

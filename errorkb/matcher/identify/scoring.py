@@ -41,6 +41,8 @@ def score_match(fit: TemplateMatch, message: Message) -> ScoredMatch | None:
         # The text before the match is the record's class, whose name does not look like a class.
         before, error_class = "", before[:-1]
     evidence = stack_evidence(wording, message, error_class)
+    if evidence.is_ruled_out:
+        return None
     if fit.is_exact:
         shape, is_whole = _shape_points(fit, message, before)
         strength = fit.letters + len(wording.text) * weights.ORDER_PER_CHARACTER + shape

@@ -12,6 +12,21 @@ from errorkb.matcher.index.wording import Wording, bare_class
 
 _GENERIC_CLASSES = frozenset(dir(builtins)) | {"Error", "RangeError", "panic"}
 _SCRIPTS = (".py", ".js", ".cjs", ".mjs", ".ts", ".jsx", ".tsx")
+_INTERPRETER_CLASSES = ("TypeError", "ReferenceError", "SyntaxError", "AttributeError", "NameError")
+_RUNTIMES = {
+    suffix: runtime
+    for runtime, suffixes in {
+        "python": "py pyx",
+        "node": "js cjs mjs jsx ts tsx",
+        "jvm": "java kt scala",
+        "native": "c cc cpp h hpp cu rs",
+        "go": "go",
+        "dotnet": "cs",
+        "ruby": "rb",
+        "php": "php",
+    }.items()
+    for suffix in suffixes.split()
+}
 
 
 class StackEvidence(NamedTuple):
@@ -20,6 +35,8 @@ class StackEvidence(NamedTuple):
     site_agrees: bool = False
     # The stack never enters the package.
     is_foreign: bool = False
+    # The log shows that other code gave the message.
+    is_ruled_out: bool = False
 
 
 def stack_evidence(wording: Wording, message: Message, error_class: str) -> StackEvidence:
@@ -33,9 +50,36 @@ def stack_evidence(wording: Wording, message: Message, error_class: str) -> Stac
         return StackEvidence(by_class + weights.STACK_AT_SITE, class_agrees, True)
     by_stack = _stack_points(wording, message)
     is_foreign = by_stack == weights.STACK_OUTSIDE_PACKAGE
-    if not is_foreign and _is_echoed(wording, message.statement):
+    is_echoed = _is_echoed(wording, message.statement)
+    if is_echoed and not is_foreign:
         by_stack = weights.STATEMENT_SPELLS_MESSAGE
-    return StackEvidence(by_class + by_stack, class_agrees, is_foreign=is_foreign)
+    # Code outside the package spells the same words itself.
+    is_ruled_out = (is_foreign and is_echoed) or _is_of_other_runtime(wording, message)
+    return StackEvidence(by_class + by_stack, class_agrees, False, is_foreign, is_ruled_out)
+
+
+def _is_of_other_runtime(wording: Wording, message: Message) -> bool:
+    """Whether an interpreter's own error only happens to have another language's words."""
+    if wording.is_written or wording.is_platform or wording.letters >= weights.ENOUGH:
+        return False
+    ours = {_runtime_of(entry.places[0].path) for entry in wording.entries}
+    if not message.frames:
+        return message.error_class in _INTERPRETER_CLASSES and not ours & {"python", "node", ""}
+    theirs = _runtime_of(message.frames[-1].path)
+    # Python shows the errors of native code with no frame of their own.
+    allowed = {theirs, ""} | ({"native"} if theirs == "python" else set())
+    is_visited = any(
+        places.is_within_package(entry.places[0], frame)
+        for entry in wording.entries
+        for frame in message.frames
+    )
+    return bool(theirs) and not (ours & allowed or is_visited)
+
+
+def _runtime_of(path: str) -> str:
+    if path.startswith("node:"):
+        return "node"
+    return _RUNTIMES.get(path.rpartition(".")[2], "")
 
 
 def _other_class_points(wording: Wording, error_class: str) -> int:
@@ -45,7 +89,9 @@ def _other_class_points(wording: Wording, error_class: str) -> int:
     folders = (places.top_folder(entry.places[0]).replace("/", ".") for entry in wording.entries)
     if not wording.is_platform and error_class.lower().startswith(tuple(folders)):
         return weights.OTHER_CLASS_OF_PACKAGE
-    if "." in error_class and not (wording.is_platform or wording.is_written):
+    # A runtime's message with no class of its own may be passed on by any library.
+    is_passed_on = wording.is_platform and not wording.classes
+    if "." in error_class and not (is_passed_on or wording.is_written):
         return weights.CLASS_OF_OTHER_PACKAGE
     return weights.OTHER_CLASS if wording.classes else 0
 

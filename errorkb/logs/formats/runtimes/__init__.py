@@ -3,5 +3,5 @@
 from errorkb.logs.formats.runtimes import dotnet, go, jvm, native, node, php, python, ruby, rust
 
 TRACE_FORMATS = tuple(
-    module.FORMAT for module in (python, node, jvm, dotnet, go, rust, ruby, php, native)
+    module.FORMAT for module in (python, jvm, dotnet, node, go, rust, ruby, php, native)
 )

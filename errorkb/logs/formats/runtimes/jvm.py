@@ -5,16 +5,22 @@ from errorkb.logs.formats.trace_format import LINE, TraceFormat
 
 FORMAT = TraceFormat(
     name="jvm",
-    markers=("Caused by", r"(?:   |\t)at [^\n]"),
-    lead_ins=(r"(?P<inner>Caused by:? )", r"Exception in thread \"[^\"]*+\" "),
+    markers=("Caused by", "Suppressed: ", r"(?:   |\t)at [^\n]"),
+    lead_ins=(
+        r"(?P<inner>Caused by:? )",
+        r"(?P<suppressed>Suppressed: )",
+        r"Exception in thread \"[^\"]*+\" ",
+    ),
     trailing_frames=(
         # `at com.acme.Loader.load(Loader.java:12) ~[app.jar:1.0]`
-        rf"at (?P<function>[^\s(]++) ?\((?P<path>[^()]{{1,500}}?):{LINE}\)"
+        rf"at (?P<function>[^\s(]++) ?\((?P<path>[^():]{{1,500}}+):{LINE}\)"
         r"(?: ~?\[(?P<artifact>.*)\])?$",
     ),
     filler=(
         # `at com.acme.Loader.load(Native Method) ~[na:na]`
         r"at \S++ ?\([^()]*+\)(?: ~?\[.*\])?$",
+        # `Driver stacktrace:`
+        r"\w++ stack ?trace:$",
         # `... 12 more`, `... 12 common frames omitted`
         r"\.\.\. \d+ (?:more|common)",
     ),

@@ -19,6 +19,8 @@ FORMAT = TraceFormat(
     filler=(
         # `frame #0: kiln::Shelf::put() + 0x42`
         r"frame \\?#\d+: ",
+        # `/usr/lib/libkiln.so(+0x9ad05c) [0x7c11e3e0005c]`, `#1 0x4f2a in put`, `@ 0x7f00 put()`
+        r"\S++\(\S*\) ?\[0x\w++\]|(?:#\d++|@) ++0x[\da-f]++ ",
     ),
     source_code=(
         # `throw std::length_error(`

@@ -13,6 +13,6 @@ FORMAT = TraceFormat(
         # `#0 /app/index.php(3): put()`
         rf"#\d+ (?P<path>\S+\.php)\({LINE}\): ",
     ),
-    filler=(r"[Ss]tack trace:$", r"#\d+ \{main\}"),
+    filler=(r"[Ss]tack trace:$", r"#\d+ \{main\}", r"thrown in \S+ on line \d"),
     library_paths=("/vendor/",),
 )

@@ -7,17 +7,22 @@ _PANICKED = r"thread '[^']*+'(?: \(\d+\))? (?P<name>panic)ked at"
 
 FORMAT = TraceFormat(
     name="rust",
-    markers=("panicked at", "Caused by"),
+    markers=("panicked at", "Caused by", "tack backtrace:"),
     headers=(
         # `… src/load.rs:12:9:`, with the message on the next line
         rf"{_PANICKED} {PLACE}:\d+:(?P<message>)$",
         # Before Rust 1.73: `… 'no such shelf', src/load.rs:12:9`
         rf"{_PANICKED} '(?P<message>.*)', {PLACE}:\d+$",
     ),
-    filler=(r"[Ss]tack backtrace:$", r"note: run with `RUST_"),
+    filler=(r"[Ss]tack backtrace:$", r"note: (?:run with `RUST_|Some details are omitted)"),
     function_lines=(
         # `2: kiln::shelf::put`
         r"(?:\d++: ++)?[\w<]++(?: as \w++)?::\S++$",
+    ),
+    stack_lines=(
+        # `32: 0x55bd427d0e3e - main`, `3: rust_begin_unwind`
+        # The number may have been taken for a prefix.
+        r"(?:\d++: ++)?(?:0x[\da-f]++ - |<\S++ as |\S*(?:::|_)\S*+$|main$|<unknown>)",
     ),
     signposts=(r"(?P<causes>Caused by:$)",),
     library_paths=(r"^/rustc/", r"/\.cargo/"),

@@ -1,0 +1,1 @@
+"""CI runners, whose logs are made of steps."""

@@ -1,0 +1,1 @@
+"""Compilers, linkers, linters and formatters."""

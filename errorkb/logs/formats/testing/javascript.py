@@ -1,0 +1,28 @@
+"""What JavaScript's test runners have in common."""
+
+from errorkb.logs.events import Frame, ReportKind
+from errorkb.logs.formats.frames import frame_of, trailing_frame
+from errorkb.logs.formats.trace_format import LINE
+from errorkb.logs.jobs.cursor import Cursor, fit, up_to
+from errorkb.logs.jobs.output import OutputLine
+
+# `  > 5 |  expect(total).toBe(1);`, `    |  ^`
+_EXCERPT = r"(?:> )?\d*+ ?\|(?: |$)"
+# Vitest's frame: `❯ exports.put shop.js:3:9`
+_POINTER = rf"❯ (?:(?P<function>.+) )?(?P<path>\S+?):{LINE}:\d++$"
+
+
+def report_javascript_test(at: Cursor, test: str, lines: list[OutputLine], skip: int = 0) -> None:
+    """The message comes first, after `skip` lines, and then an excerpt of source and the stack."""
+    body = lines[skip:]
+    message = [line for line in up_to(rf"{_EXCERPT}|at \S|❯ ", body) if line.text]
+    frames = [frame for line in reversed(body) if (frame := _frame(line))]
+    # Only the message's first line may name a class. What follows is often a difference.
+    if errors := at.exceptions_in(message[:1]):
+        at.report(ReportKind.TEST, message, lines, frames=frames, test=test, like=errors[0])
+    else:
+        at.report(ReportKind.TEST, message, lines, frames=frames, test=test)
+
+
+def _frame(line: OutputLine) -> Frame | None:
+    return frame_of(found) if (found := fit(_POINTER, line)) else trailing_frame(line.text)
