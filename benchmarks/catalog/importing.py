@@ -1,6 +1,6 @@
 """The time and memory of `errorkb import` on a dataset, against only parsing its JSON.
 
-    python -m benchmarks.catalog.importing DATASET HOME [--postgresql]
+    python -m benchmarks.catalog.importing DATASET HOME [--postgresql] [--pgbouncer]
 
 `benchmarks.catalog.synthetic` makes a dataset. HOME is a new data folder, which is kept.
 """
@@ -8,16 +8,20 @@
 import argparse
 import json
 import time
-from contextlib import nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks.harness.cost import cost_of
 from benchmarks.harness.processes import postgres
 
 
-def main(dataset: Path, home: Path, on_postgresql: bool) -> None:
-    with postgres() if on_postgresql else nullcontext() as cluster:
-        cost = cost_of(home, "import", str(dataset), database=cluster.url if cluster else "sqlite")
+def main(dataset: Path, home: Path, on_postgresql: bool, is_pooled: bool) -> None:
+    with ExitStack() as cleanup:
+        database = "sqlite"
+        if on_postgresql or is_pooled:
+            cluster = cleanup.enter_context(postgres())
+            database = cleanup.enter_context(cluster.pooled()) if is_pooled else cluster.url
+        cost = cost_of(home, "import", str(dataset), database=database)
     started = time.perf_counter()
     for file in dataset.glob("repos/*/*.json"):
         json.loads(file.read_bytes())
@@ -31,5 +35,6 @@ if __name__ == "__main__":
     parser.add_argument("dataset", type=Path)
     parser.add_argument("home", type=Path)
     parser.add_argument("--postgresql", action="store_true", help="on a throwaway cluster")
+    parser.add_argument("--pgbouncer", action="store_true", help="the same, through PgBouncer")
     arguments = parser.parse_args()
-    main(arguments.dataset, arguments.home, arguments.postgresql)
+    main(arguments.dataset, arguments.home, arguments.postgresql, arguments.pgbouncer)

@@ -30,7 +30,7 @@ def cost_of(home: Path, *words: str, database: str = "sqlite") -> Cost:
         started, before, peak = time.perf_counter(), _children_cpu(), 0
         process = node.start(*words)
         while process.poll() is None:
-            peak = max(peak, _resident_bytes(str(process.pid)))
+            peak = max(peak, resident_bytes(process.pid))
             time.sleep(_POLL_SECONDS)
         print(node.log(), end="")
     if process.returncode:
@@ -43,11 +43,11 @@ def _children_cpu() -> float:
     return times.children_user + times.children_system
 
 
-def _resident_bytes(pid: str) -> int:
+def resident_bytes(pid: int | str) -> int:
     """The memory of a process and its descendants. Shared pages are counted in each."""
     with suppress(OSError):
-        folder = Path("/proc", pid)
+        folder = Path("/proc", str(pid))
         own = int((folder / "statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
         children = " ".join(path.read_text() for path in folder.glob("task/*/children"))
-        return own + sum(map(_resident_bytes, children.split()))
+        return own + sum(map(resident_bytes, children.split()))
     return 0

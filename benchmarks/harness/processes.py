@@ -24,6 +24,11 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
+def _is_listening(port: int) -> bool:
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
+
+
 def wait_for(condition: Callable[[], object], what: str, seconds: float = 120) -> float:
     """Waits until the condition holds, and returns how many seconds that took."""
     start = time.monotonic()
@@ -50,6 +55,23 @@ class Postgres:
     def start(self) -> None:
         options = f"-h 127.0.0.1 -p {self._port} -k {self._folder}"
         self._run("pg_ctl", "-l", str(self._folder / "log"), "-o", options, "-w", "start")
+
+    @contextmanager
+    def pooled(self) -> Iterator[str]:
+        """The database's address through PgBouncer, in transaction mode."""
+        port, settings = free_port(), self._folder / "pgbouncer.ini"
+        settings.write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self._port} user=errorkb\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\nserver_round_robin = 1\n"
+        )
+        command = [shutil.which("pgbouncer") or "/usr/sbin/pgbouncer", "--quiet", str(settings)]
+        with subprocess.Popen(command, user=self._user, cwd="/") as pooler:
+            try:
+                wait_for(lambda: _is_listening(port), "PgBouncer")
+                yield f"postgresql://errorkb@127.0.0.1:{port}/postgres"
+            finally:
+                pooler.terminate()
 
     def crash(self) -> None:
         self._run("pg_ctl", "-m", "immediate", "stop", check=False)
@@ -92,9 +114,9 @@ class Node:
         self._cleanup.callback(process.terminate)
         return process
 
-    def serve(self) -> "subprocess.Popen[bytes]":
+    def serve(self, *options: str) -> "subprocess.Popen[bytes]":
         port = self.url.rpartition(":")[2]
-        process = self.start("serve", "--port", port, "--no-starter", "--no-worker")
+        process = self.start("serve", "--port", port, "--no-starter", "--no-worker", *options)
         wait_for(self.is_healthy, "the server")
         return process
 

@@ -12,13 +12,14 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from benchmarks.harness.processes import direct_session, served
 from benchmarks.matching.data import catalog_entries, log_lines, log_of, loggable, traceback
+from benchmarks.matching.real_logs import seconds
 from benchmarks.matching.speed import cpu_seconds
 from errorkb.logs import LogInput
 from errorkb.matcher import Entry, Index, Matcher, Options
@@ -38,12 +39,6 @@ def pastes(errors: Sequence[Entry], error_share: float = 0.05) -> Iterator[str]:
             f"{line}\n" for _ in range(2) for line in traceback(chance.choice(errors), chance)
         ]
         yield "".join([*islice(lines, 200 - len(traces)), *traces])
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def over_http(home: Path, errors: Sequence[Entry]) -> None:

@@ -2,8 +2,10 @@
 
 import argparse
 import errno
+import os
 import shutil
 import subprocess
+import time
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +13,7 @@ from typing import Any
 
 from benchmarks.harness.processes import Node, Postgres, postgres, wait_for
 
+_ROOM_FOR_A_START = 20 << 20
 _LARGEST_SMALL_DISK = 2**29
 
 
@@ -90,6 +93,22 @@ def _check_index(node: Node, server: "subprocess.Popen[bytes]") -> None:
             file.unlink() if damage == "deleted" else file.write_bytes(file.read_bytes()[::-1])
         server = node.serve()
         _expect(_finds(node, "glaze"), f"a {damage} index is rebuilt")
+    for file in (node.home / "index").iterdir():
+        file.write_bytes(b"")
+    _expect(all(_finds(node, "glaze") for _ in range(4)), "so is one truncated while in use")
+
+
+def _check_pooler(cleanup: ExitStack, cluster: Postgres, folder: Path) -> None:
+    node = Node(cleanup, folder / "pooled", cleanup.enter_context(cluster.pooled()))
+    killed = node.start("scan", str(_package(folder, "brick", 300)))
+    time.sleep(2)
+    killed.kill()
+    for name in ("slip", "grog"):
+        node.run("scan", str(_package(folder, name, 1)))
+    node.run("export", str(folder / "exported"))
+    node.run("backup", str(folder / "backup.gz"))
+    node.serve()
+    _expect(_finds(node, "grog"), "through PgBouncer, scans follow a killed one, and match")
 
 
 def check_cluster(cleanup: ExitStack, folder: Path) -> None:
@@ -103,11 +122,13 @@ def check_cluster(cleanup: ExitStack, folder: Path) -> None:
     _check_workers(nodes, token, folder)
     _check_restart(nodes, token, cluster, folder)
     _check_index(first, server)
+    _check_pooler(cleanup, cluster, folder)
 
 
 def check_full_disk(cleanup: ExitStack, folder: Path) -> None:
     node = Node(cleanup, folder / "home")
     token = node.run("token", "create", "robot", "--new", "editor")
+    _check_scan_too_large(node, folder)
     node.serve()
     _fill(folder / "ballast")
     saved: list[str] = []
@@ -120,6 +141,20 @@ def check_full_disk(cleanup: ExitStack, folder: Path) -> None:
     (folder / "ballast").unlink()
     _expect(_save(node, token, f"tile{len(saved)}").ok, "with room again, it saves, unrestarted")
     _expect("Traceback" not in node.log(), "its log has no traceback")
+
+
+def _check_scan_too_large(node: Node, folder: Path) -> None:
+    with TemporaryDirectory() as elsewhere:
+        _fill(folder / "ballast")
+        _expect(node.run("search", "out of memory"), "on a full disk, a command can still read")
+        node.run("backup", f"{elsewhere}/backup.gz")
+        with (folder / "ballast").open("r+b") as ballast:
+            ballast.truncate(ballast.seek(-_ROOM_FOR_A_START, os.SEEK_END))
+        scan = node.start("scan", str(_package(Path(elsewhere), "brick", 3000)))
+        _expect(scan.wait() == 2 and "is full" in node.log(), "a scan that will not fit stops")
+    is_freed = shutil.disk_usage(folder).free > 0.9 * _ROOM_FOR_A_START
+    _expect(is_freed, "and gives back the room that it took")
+    (folder / "ballast").unlink()
 
 
 def _fill(path: Path) -> None:
