@@ -13,6 +13,7 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
@@ -143,28 +144,31 @@ def judge(installs: Installs, home: Path, difference: Difference, log: str) -> t
     return "exact" if is_right else "wrong", requirement
 
 
+def measure(module: str, folder: Path, cases: int, seed: int) -> list[str]:
+    folder.mkdir(parents=True, exist_ok=True)
+    installs, verdicts = Installs(folder), []
+    with PythonIndex() as index:
+        connection = Connection(index, LookupStore(folder / "history"), LookupBudget(3600))
+        package = PackageHistory(distributions_of(module)[0], connection, _PYTHON, lambda _: None)
+    for difference, log in islice(differences(installs, package, module, seed), cases):
+        verdict, requirement = judge(installs, folder, difference, log)
+        print(" ".join([verdict, difference.kind, *difference.parts, requirement]), flush=True)
+        verdicts.append(verdict)
+    return verdicts
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("modules", nargs="*", default=MODULES, help="default: 30 popular ones")
     parser.add_argument("--each", type=int, default=5, help="cases from each package")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--jobs", type=int, default=4, help="packages at a time")
     parser.add_argument("--folder", type=Path, help="keep installs and lookups here")
     args = parser.parse_args()
-    verdicts: Counter[str] = Counter()
-    with TemporaryDirectory() as scratch, PythonIndex() as index:
-        folder = args.folder or Path(scratch)
-        installs = Installs(folder)
-        connection = Connection(index, LookupStore(folder / "history"), LookupBudget(36000))
-        for module in args.modules:
-            package = PackageHistory(
-                distributions_of(module)[0], connection, _PYTHON, lambda _: None
-            )
-            for difference, log in islice(
-                differences(installs, package, module, args.seed), args.each
-            ):
-                verdict, requirement = judge(installs, folder, difference, log)
-                verdicts[verdict] += 1
-                print(verdict, difference.kind, *difference.parts, requirement, flush=True)
+    with TemporaryDirectory() as scratch, ThreadPoolExecutor(args.jobs) as pool:
+        root = Path(args.folder or scratch).absolute()
+        runs = pool.map(lambda each: measure(each, root / each, args.each, args.seed), args.modules)
+        verdicts = Counter(verdict for run in runs for verdict in run)
     print(f"{verdicts['exact']} of {verdicts.total()} exact; {dict(verdicts)}")
 
 
