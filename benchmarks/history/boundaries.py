@@ -101,8 +101,10 @@ def differences(
 ) -> Iterator[tuple[Difference, str]]:
     """With their tracebacks. The kinds take turns, as do things that came and things that went."""
     releases = [r for r in package.releases if r.is_installable and (r.published or _OLD) >= _OLD]
-    old, new = releases[0], releases[-1]
-    before, after = installs.surface(old, module), installs.surface(new, module)
+    # The oldest may no longer import with what else it installs.
+    surfaces = ((each, installs.surface(each, module)) for each in releases[::2])
+    old, before = next(pair for pair in surfaces if pair[1])
+    new, after = releases[-1], installs.surface(releases[-1], module)
     groups = []
     for rows, others, failing in ((before - after, after, new), (after - before, before, old)):
         for kind in _PROGRAMS:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from errorkb.history.names.lazy import lazy_names, module_hooks
@@ -114,16 +114,18 @@ class NameResolver:
                     if symbol := self.evaluate(part, owner.outline):
                         yield from self.lineage(symbol, hops + 1)
 
-    def member(self, owner: Symbol, name: str) -> Symbol | None:
+    def member(self, owner: Symbol, name: str, *, on_class: bool = False) -> Symbol | None:
         for each in self.lineage(owner):
             if isinstance(each.binding, ast.ClassDef) and each.outline:
-                if found := self._own_member(each.binding, each.outline, name):
+                if found := self._own_member(each.binding, each.outline, name, on_class):
                     return found
             else:
                 self.is_unsure = True
         return None
 
-    def _own_member(self, node: ast.ClassDef, outline: Outline, name: str) -> Symbol | None:
+    def _own_member(
+        self, node: ast.ClassDef, outline: Outline, name: str, on_class: bool
+    ) -> Symbol | None:
         if name not in outline.text:
             return None
         dotted = f"{outline.module}.{node.name}.{name}"
@@ -132,20 +134,14 @@ class NameResolver:
         ]
         if bindings := [binding for key, binding in bound if key == name]:
             return _symbol(dotted, outline, bindings)
+        slots = [part for key, value in bound if key == "__slots__" for part in _parts(value)]
+        if name in map(string_in, slots):
+            return Symbol(dotted, outline)
         if hooks := [b for key, b in bound if key == "__getattr__" and isinstance(b, ast.AST)]:
             self.is_unsure = True
             if lazy_names(hooks, outline, self.outline).serves(node.name, name):
                 return Symbol(dotted, outline)
-        # Walking a large class is slow, and needless unless the text could assign the name.
-        if not re.search(rf"""\.{name}\b *[:=,]|["']{name}["'],""", outline.text):
-            return None
-        is_set = any(_sets(each, name, ("self", "cls", "obj")) for each in ast.walk(node)) or any(
-            _sets(part, name, (node.name,))
-            for statement in outline.statements
-            if isinstance(statement, ast.Assign | ast.Expr)
-            for part in ast.walk(statement)
-        )
-        return Symbol(dotted, outline) if is_set else None
+        return Symbol(dotted, outline) if _is_assigned(node, outline, name, on_class) else None
 
     def _made_indirectly(self, outline: Outline, name: str, hops: int) -> Symbol | None:
         """A name that comes from `import *` or from `__getattr__`."""
@@ -205,6 +201,22 @@ def _symbol(dotted: str, outline: Outline, bindings: list[Binding]) -> Symbol:
     """The last definition, as earlier ones are overloads; else the first import or value."""
     defined = [b for b in bindings if isinstance(b, (*FUNCTIONS, ast.ClassDef))]
     return Symbol(dotted, outline, defined[-1] if defined else bindings[0])
+
+
+def _parts(binding: Binding) -> Iterable[ast.AST]:
+    return ast.walk(binding) if isinstance(binding, ast.AST) else ()
+
+
+def _is_assigned(node: ast.ClassDef, outline: Outline, name: str, on_class: bool) -> bool:
+    """Whether the class's methods, or its module, set the attribute."""
+    # Walking a large class is slow, and needless unless the text could assign the name.
+    if not re.search(rf"""\.{name}\b *[:=,]|["']{name}["'],""", outline.text):
+        return False
+    owners = ("cls",) if on_class else ("cls", "self", "obj")
+    outside = [each for each in outline.statements if isinstance(each, ast.Assign | ast.Expr)]
+    return any(_sets(each, name, owners) for each in ast.walk(node)) or any(
+        _sets(part, name, (node.name,)) for each in outside for part in ast.walk(each)
+    )
 
 
 def _sets(node: ast.AST, name: str, owners: tuple[str, ...]) -> bool:

@@ -133,6 +133,8 @@ class DefinitionNeed(Need):
 @dataclass
 class MemberNeed(DefinitionNeed):
     word: str
+    # Asked of the class itself, which lacks what is only set on its instances.
+    is_on_class: bool = False
 
     @property
     def label(self) -> str:
@@ -159,7 +161,7 @@ class MemberNeed(DefinitionNeed):
 
     def _member(self, resolver: NameResolver) -> Symbol | None:
         owner = self.owner.find(resolver)
-        return resolver.member(owner, self.word) if owner else None
+        return resolver.member(owner, self.word, on_class=self.is_on_class) if owner else None
 
 
 @dataclass

@@ -56,7 +56,11 @@ def need_of(error: TracedError) -> Need | None:
     if found := _NO_MEMBER.match(message) or _ABSTRACT.match(message):
         module, _, name = found[1].rpartition(".")
         owner = Locator(name, [module] if module else [])
-        return None if name in _BUILT_IN else MemberNeed(owner, found[2])
+        return (
+            None
+            if name in _BUILT_IN
+            else MemberNeed(owner, found[2], message.startswith("type object"))
+        )
     if error.bare_class == "TypeError" and (found := _BAD_CALL.match(message)):
         return _call_need(found[1] or _class_called(found[2], error), found[2], found[3])
     return _refused_name(error)

@@ -1,0 +1,39 @@
+"""The user's own code asks for something, and no other release would change the answer."""
+
+from errorkb.history.advice.plain import editing, meant_word
+from errorkb.history.causes.shadowing import rename_advice
+from errorkb.history.explanation import CauseKind, Explanation
+from errorkb.history.needs.course import Course
+from errorkb.history.needs.kinds import NameNeed
+from errorkb.history.needs.supply import Supply
+from errorkb.history.traces.traced_error import TracedError
+
+
+def mistake(error: TracedError, supply: Supply) -> Explanation | None:
+    if supply.course:
+        return _never_there(supply, supply.course)
+    need = supply.provider.need
+    return _always_there(error, supply, need) if isinstance(need, NameNeed) else None
+
+
+def _never_there(supply: Supply, course: Course) -> Explanation | None:
+    need = supply.provider.need
+    summary = f"None of the releases of {course.library.name} that were read has {need.label}."
+    if meant := meant_word(need.word, need.siblings(course.failing.resolver())):
+        return Explanation.of(CauseKind.TYPO, summary, editing(f"Did you mean `{meant}`?"))
+    if supply.is_unsure or supply.provider.is_guess:
+        return None
+    return Explanation.of(CauseKind.NONE, summary)
+
+
+def _always_there(error: TracedError, supply: Supply, need: NameNeed) -> Explanation:
+    package, dotted = supply.provider.library.package, f"{need.module}.{need.word}"
+    if dotted in package.releases[-1].files.modules:
+        summary = f"{need.label} is a module of its own, which `import {need.module}` may not load."
+        return Explanation.of(CauseKind.MISSING, summary, editing(f"Add `import {dotted}`."))
+    summary = f"{package.name} has {need.label} in any release that you are likely to have"
+    top = need.module.partition(".")[0]
+    if error.names_installed_file or error.frames_in(top):
+        return Explanation.of(CauseKind.NONE, f"{summary}, so your copy may be damaged.")
+    summary += f", so Python probably imported something else as `{top}`."
+    return Explanation.of(CauseKind.SHADOWED, summary, editing(rename_advice(top)))
