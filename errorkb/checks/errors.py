@@ -1,4 +1,4 @@
-"""The ways in which a check is refused."""
+"""The errors raised for a check that cannot be loaded or run."""
 
 from errorkb.errors import InputError
 

@@ -35,7 +35,7 @@ class Role(StrEnum):
     GUARD = "guard"
     # A branch around the site, or an earlier return not taken.
     BRANCH = "branch"
-    # An earlier error not raised. Breaking it only trades one error for another.
+    # An earlier error that was not raised. Making this false only raises that error instead.
     EARLIER = "earlier"
 
 
@@ -88,7 +88,7 @@ class Setting:
     choices: tuple[Scalar, ...] = ()
     # Tests over SETTING_VALUE that are true of values refused elsewhere.
     rules: tuple[Node, ...] = ()
-    # Whether other checks weigh it against values that we do not have.
+    # Whether other guards compare it with values that we do not have.
     checked_elsewhere: bool = False
 
     @property
@@ -99,7 +99,7 @@ class Setting:
 @dataclass(frozen=True, slots=True)
 class Variable:
     name: str
-    # As declared in the source; `kinds` infers the rest from use.
+    # As declared in the source. `input_types` infers the rest from their use.
     kind: InputKind | None = None
     nullable: bool = False
     # It stands for code that we cannot evaluate.
@@ -117,7 +117,7 @@ class Condition:
 
 @dataclass(frozen=True, slots=True)
 class Policy:
-    """What written advice says of a check's inputs, by their names or their holes' names."""
+    """Written advice's corrections to the inputs, by an input's or a hole's name."""
 
     renames: Mapping[str, str] = field(default_factory=dict)
     forbidden: frozenset[str] | tuple[str, ...] = ()
@@ -134,7 +134,7 @@ class Check:
     template: Template
     # One for each of the template's holes.
     holes: tuple[Node, ...]
-    # Only the inputs of which the source says something.
+    # Only the inputs that have a declared type or setting, or are opaque.
     declared: Mapping[str, Variable] = field(default_factory=dict)
     # The parameters of the site's function that the guard reads.
     arguments: tuple[str, ...] = ()

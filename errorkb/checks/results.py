@@ -1,4 +1,7 @@
-"""What the fronts show. Each `as_json()` is in the API's shape and safe for `json.dumps`."""
+"""What a check gives the pages, the API and the command line.
+
+Each `as_json()` is in the API's shape and safe for `json.dumps`.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -106,7 +109,7 @@ class Suggestion:
 class Remedies:
     # Changes to the request come before those that need a restart.
     suggestions: tuple[Suggestion, ...] = ()
-    # What must hold of values that are facts, or that were traced to no setting.
+    # What the check requires of values that the user cannot set, as far as we know.
     requirements: tuple[str, ...] = ()
     # Switches that silence the check and fix nothing. Show them last.
     bypasses: tuple[str, ...] = ()

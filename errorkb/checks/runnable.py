@@ -1,4 +1,4 @@
-"""A check as the fronts use it."""
+"""A check that can be run, judged against a log and explained."""
 
 import re
 from collections.abc import Iterable, Mapping

@@ -10,9 +10,9 @@ from contextlib import closing, suppress
 from errorkb.scanner.languages import language_of
 from errorkb.scanner.site import FileScan, ScanResult, SkippedFile, SourceFile
 
-# About as much source as can be scanned in the time that a worker takes to start.
+# A worker takes about as long to start as this much source takes to scan.
 _BYTES_PER_WORKER = 1_000_000
-# Each holds a parser and a file's tree, and the parent can't keep more than these busy.
+# Each worker holds a parser and a syntax tree, and the parent cannot keep more of them busy.
 _MAX_WORKERS = 8
 
 

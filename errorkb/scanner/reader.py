@@ -1,4 +1,4 @@
-"""Scans one file after another, in whichever process."""
+"""Scans one file at a time, in the main process or in a worker."""
 
 from collections.abc import Sequence
 from dataclasses import replace

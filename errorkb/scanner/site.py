@@ -69,7 +69,7 @@ class SkippedFile:
 
 @dataclass(frozen=True, slots=True)
 class FileScan:
-    """One file's share of a scan, as it travels back from a worker."""
+    """What was found in one file. A worker sends it back to the main process."""
 
     path: str
     sites: tuple[ErrorSite, ...] = ()

@@ -1,4 +1,4 @@
-"""Shares files among processes. One that dies costs the scan a single file."""
+"""Shares files among processes. If one dies, the scan loses only the file that it was reading."""
 
 import gc
 import itertools
@@ -16,7 +16,7 @@ from errorkb.scanner.site import FileScan, SourceFile
 
 # Enough that a worker never waits for its next file.
 _FILES_AHEAD = 8
-# A file's tree is freed at once; little but the modules that a worker forgets is left to collect.
+# Syntax trees are freed at once, so a worker needs to collect garbage only rarely.
 _COLLECTION_EVERY = 1000
 
 

@@ -1,4 +1,4 @@
-"""From the text in a log's holes to the values of a check's inputs."""
+"""Works out a check's inputs from the text that a log has in the message's holes."""
 
 import itertools
 import re
@@ -53,7 +53,7 @@ class _Reading:
 
 @dataclass
 class Binding:
-    # With each hole that could not be solved made an input of its own.
+    # The check, in which each hole that could not be solved has become an input.
     check: Check
     inputs: dict[str, Any] = field(default_factory=dict)
     # The two ends of what a rounded input may have been.
@@ -64,7 +64,7 @@ class Binding:
     mismatches: list[str] = field(default_factory=list)
 
     def extremes(self) -> list[dict[str, Any]]:
-        """The inputs at each corner of their rounding."""
+        """Every combination of the lowest and highest values that the rounded inputs could have."""
         names = list(self.ranges)[:_MOST_ROUNDED]
         corners = itertools.product(*(self.ranges[name] for name in names))
         return [self.inputs | dict(zip(names, corner, strict=True)) for corner in corners]

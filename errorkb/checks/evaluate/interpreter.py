@@ -40,7 +40,7 @@ class Budget:
             raise BudgetError(f"the check needs more than {self._limit:,} steps")
 
     def weigh(self, value: object) -> None:
-        """Pay for going through a value, counting shared parts each time they occur."""
+        """Spend steps in proportion to a value's size, counting a shared part each time."""
         if isinstance(value, int):
             limit_bits(value.bit_length())
         elif isinstance(value, str):
@@ -71,7 +71,7 @@ class Interpreter:
         return self._operate(node)
 
     def truth(self, test: Node) -> bool:
-        """Like `value`, but `a and b` is false where `b` is, though `a` is not given."""
+        """Like `value`, but `a and b` is false if `b` is false, even when `a` is not given."""
         if not isinstance(test, Op) or test.name not in ("and", "or", "not") or test.variant:
             return bool(self.value(test))
         if test.name == "not":

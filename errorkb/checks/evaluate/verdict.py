@@ -22,7 +22,7 @@ def judge(
     values: Iterable[tuple[str, str]],
     policy: Policy,
 ) -> Verdict | None:
-    """None where the log gives none of the values that the guard weighs."""
+    """None if the log gives none of the values that the guard compares."""
     binding = bind(check, variables, values)
     check, inputs = binding.check, binding.inputs
     # The message was given, so the switches and branches on the way to it were set.
@@ -33,7 +33,7 @@ def judge(
         if not is_switch(test) or interpreter.decide(test) is not None
     ]
     names = input_names(*tests)
-    # That `left_over` is not empty says nothing that the message does not.
+    # Confirming `if left_over:` would tell the reader nothing that the message does not.
     if is_switch(check.guard) or not any(name in inputs for name in names):
         return None
     missing = tuple(name for name in names if name not in inputs)

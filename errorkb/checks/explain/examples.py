@@ -1,4 +1,4 @@
-"""Finds one firing and one passing example by climbing from boundary to boundary."""
+"""Finds one firing and one passing example, changing one input at a time to a boundary value."""
 
 import random
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""What to call an input in a sentence, after the source's settings and written advice."""
+"""What to call an input in a sentence: by its setting's name, or as written advice says."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -25,7 +25,7 @@ class Names:
         return self._variables.get(name) or Variable(name, InputKind.ANY)
 
     def settable(self, name: str) -> Setting | None:
-        """Advice that renames an input to an option vouches that the user can set it."""
+        """The setting behind an input. Advice that renames it to an option makes it one."""
         if any(alias in self._policy.forbidden for alias in self._aliases(name)):
             return None
         traced, renamed = self.variable(name).setting, self._renamed(name)

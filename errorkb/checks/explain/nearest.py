@@ -37,7 +37,7 @@ class PassingValue:
 
 
 class Neighbours:
-    """`readings` are the inputs as given, then at each corner of their rounding."""
+    """Finds one input's passing values. `readings` are the inputs, then their rounding's limits."""
 
     def __init__(
         self, check: Check, variable: Variable, readings: Sequence[Values], budget: Budget
@@ -112,7 +112,7 @@ class Neighbours:
         return [each for rule in rules for solver in solvers for each in solver.boundaries(rule)]
 
     def _floats(self, values: list[Any]) -> list[float]:
-        """An open bound has no nearest value, and the default is a better guess than 0.000001."""
+        """For `x > 0` there is no nearest float, so the setting's default is offered too."""
         edges = [float(f"{value:.6g}") for value in values if abs(value) < 1e15]
         setting = self._variable.setting
         if setting and isinstance(setting.default, float):

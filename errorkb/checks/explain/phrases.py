@@ -10,7 +10,7 @@ from errorkb.text import shorten
 
 _MOST_LISTED = 12
 _INSTANCE_TEST = re.compile(r"isinstance\(([\w.]+), (.+)\)")  # isinstance(shape, Circle)
-# What is said where the comparison holds, and where it does not.
+# The words for a comparison that is true, and for one that is false.
 _COMPARISONS = {
     "<": ("less than", "at least"),
     "<=": ("at most", "greater than"),

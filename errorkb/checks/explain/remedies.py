@@ -1,4 +1,4 @@
-"""Turns passing values into advice. A value that passes is not yet a fix.
+"""Turns passing values into advice. Not every value that passes is one that a user can set.
 
 Only what was traced to something that a user sets is suggested. Facts are stated as
 requirements, and a switch that only silences the check is labelled as a bypass.
@@ -31,7 +31,7 @@ from errorkb.checks.results import Remedies, Suggestion
 _STEPS = 50_000
 # Past this, the condition itself is easier to read.
 _LONGEST_SENTENCE = 350
-# An untraced divisor worth a hint. Most others are facts, such as a checkpoint's block size.
+# A divisor named like `tp_size` is worth a hint, even if it was traced to no setting.
 _PARALLEL_DEGREE = re.compile(r"(?<![a-z])(?:[cdepst]p|world|parallel|shards?)(?![a-z])")
 # Words in the name of a switch that bypasses a check when it is on, and when it is off.
 _LENIENT = re.compile(
@@ -99,7 +99,7 @@ def _assurance(setting: Setting) -> str:
 
 
 def _hints(check: Check, name: str, names: Names, fixes: list[PassingValue]) -> list[str]:
-    """What the requirement leaves the reader to work out: a near spelling, or a parallel size."""
+    """Passing values for an input that is no setting: the nearest spellings or parallel sizes."""
     if isinstance(fixes[0].value, str):
         if not fixes[1:]:
             return []
@@ -141,7 +141,7 @@ def is_bypass(test: Node, check: Check) -> bool:
 
 
 def find_bypasses(check: Check) -> tuple[str, ...]:
-    """A switch that is all the guard asks for is the fix, and no bypass."""
+    """Switches that turn the check off. One that is the whole guard counts as a fix instead."""
     tests = conjuncts(joined("and", check.tests(Role.GUARD, Role.BRANCH)))
     sentences = []
     for test in tests if without_bypasses(check) else ():

@@ -1,4 +1,4 @@
-"""What each operation computes. Those that can outgrow their operands check before they start."""
+"""What each operation computes. One that could make a huge result checks its size first."""
 
 import functools
 import math

@@ -44,7 +44,7 @@ _SYMBOL = re.compile(
 )
 _MEASURES = ("size", "stride", "dim", "numel", "length", "element_size")
 _MEASURE = re.compile(rf".+\.(?:{'|'.join(_MEASURES)})\((?:-?\d)?\)")
-# The last word of every call that is more to us than an opaque input.
+# The last name of each call that we can translate. Any other call is an opaque input.
 CALLED_NAMES = frozenset(
     name.rpartition(".")[2]
     for name in (*FUNCTIONS, *METHODS, *_MEASURES, "isinstance", "frozenset")
@@ -70,7 +70,7 @@ def is_measure(text: str) -> bool:
 
 
 class Translator:
-    """Knows no scope. The scanner's subclass resolves names and records where inputs come from."""
+    """Takes every name as an input. The scanner's subclass resolves locals and constants."""
 
     def __init__(self) -> None:
         self.opaque: set[str] = set()
@@ -102,7 +102,10 @@ class Translator:
         return name in self._items
 
     def members(self, node: ast.expr) -> Node:
-        """A collection that is only searched or iterated, so a table's keys will do."""
+        """Translates a collection that is only searched or iterated.
+
+        For a dict, its keys will do.
+        """
         if isinstance(node, ast.Dict) and all(node.keys) and len(node.keys) <= _MAX_ITEMS:
             return op("[]", *(self.comparand(key) for key in node.keys if key))
         return self.comparand(node)
@@ -189,7 +192,7 @@ class Translator:
             return op(name, self.expression(left), Const(right.value))
         if self.is_symbol(dotted(right) or ""):
             return op("==" if name == "is" else "!=", self.comparand(left), self.comparand(right))
-        # Plain values cannot say whether two objects are one.
+        # Inputs are plain data, so we cannot tell whether two objects are the same one.
         raise UntranslatableError
 
     def _subscript(self, node: ast.Subscript) -> Node:

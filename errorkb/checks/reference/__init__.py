@@ -1,4 +1,4 @@
-"""Hand-written models of three routines, each with all its errors and its result."""
+"""Models of three routines, written for this project, each with its errors and its result."""
 
 from errorkb.checks.reference.acceptance import resolve_acceptance_rates
 from errorkb.checks.reference.ngram_result import write_result

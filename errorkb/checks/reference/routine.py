@@ -1,4 +1,4 @@
-"""Runs a reference implementation on behalf of one of its records."""
+"""Runs a reference implementation as the check of one of its records."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -22,7 +22,7 @@ Warn = Callable[[str], object]
 
 @dataclass(frozen=True)
 class Error:
-    """One of a routine's messages. The routine decides; `guard` explains, and finds fixes."""
+    """One of a routine's messages. The routine decides if it fires, and `guard` explains why."""
 
     message: str
     guard: str

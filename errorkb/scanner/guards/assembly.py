@@ -1,4 +1,4 @@
-"""From the tests on the way to a site, in any language, to its stored check."""
+"""Builds a stored check from the tests on the way to a site, in any language."""
 
 import re
 from collections import Counter
@@ -52,7 +52,7 @@ class Turn(Enum):
     SKIPPED_ERROR = auto()
     NOT_RETURNED = auto()
     NOT_RAISED = auto()
-    # These two have no test that we can state.
+    # A handler was entered, or a block that may return did not. Neither has a test.
     CAUGHT = auto()
     NOT_LEFT = auto()
 
@@ -98,7 +98,7 @@ class _Conditions(Generic[Source]):
             return NO_EXIT
         if len(core) > _MOST_GUARDS:
             return TOO_LARGE
-        # `if not allow_long:` says little without the test around it.
+        # A bare flag, as in `if not allow_long:`, explains little without the test around it.
         if all(map(self._says_little, core)):
             outer = self._group(core[0])
             if len(outer) == 1 and self._passages[outer[0]].turn in (Turn.ENTERED, *_SKIPS):
@@ -125,7 +125,7 @@ class _Conditions(Generic[Source]):
         return REPORTS + failure if failure else IN_HANDLER
 
     def _group(self, end: int) -> list[int]:
-        """The innermost tests before `end` that together send the program this way."""
+        """The positions of the innermost `if` or `else` before `end`, with any returns after it."""
         group: list[int] = []
         in_else = False
         for index in reversed(range(end)):
@@ -167,7 +167,7 @@ class _Conditions(Generic[Source]):
 
 
 def before(name: str, line: int) -> str:
-    """A name that is assigned again on the way to the site is another input there."""
+    """The name for a variable's earlier value, if it is assigned again before the site."""
     return f"{name}{_STALE}{line})"
 
 
@@ -211,7 +211,7 @@ def with_arguments(derived: Derived, parameters: Iterable[str]) -> Derived:
 
 
 def _with_measures(check: Check) -> Check:
-    """Ask for `len(prompt)` and `x.shape[0]` as numbers where no more of the whole is needed."""
+    """Makes `len(prompt)` or `x.shape[0]` an input, if the check needs nothing else of it."""
     trees = (check.guard, *check.holes)
     uses = Counter(node.name for node in walk(*trees) if isinstance(node, Input))
     uses.subtract(name for node in operations_in(*trees) if (name := _measured(node)))

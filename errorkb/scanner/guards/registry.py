@@ -1,4 +1,4 @@
-"""Says whether an origin is something that a user sets, from all of a release's declarations."""
+"""Decides from a release's declarations whether a value is something that a user sets."""
 
 import re
 from collections import defaultdict
@@ -18,11 +18,11 @@ from errorkb.scanner.guards.facts import (
 )
 
 _REQUEST_RECORD = re.compile(".*" + any_of(WordKind.REQUEST_CLASSES))
-# What a model or a machine is, whatever parameter it arrives in; and a check's own strictness.
+# Parameters that a user cannot choose: facts of a model or machine, or a check's strictness.
 _NO_CHOICE = re.compile(
     r"capability|(?:^|_)heads$|hidden_(?:size|dim)|vocab_size|device_count|^ensure_|^expected_"
 )
-# A package with this many flags is run, not called: most of its public names are its insides.
+# A package with this many flags is an application, and most of its functions are internal.
 _APPLICATION_FLAGS = 20
 _MOST_HOPS = 6
 
@@ -152,7 +152,7 @@ class Registry:
         return bool(_REQUEST_RECORD.fullmatch(owner.name))
 
     def _flag(self, owner: str, name: str, path: str) -> FlagFact | None:
-        """A flag that merely shares the name belongs to something else."""
+        """The flag that fills this owner's field. Another owner's flag of that name does not."""
         flags = self._flags.get((owner, name), ())
         is_unique = len(self._classes.get(owner, ())) == 1
         return next((each for each in flags if is_unique or each.path == path), None)

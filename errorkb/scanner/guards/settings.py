@@ -70,7 +70,7 @@ def _with_settings(
 
 
 class _Rules:
-    """Each setting's other guards, so that a suggestion does not pass one only to fail the next."""
+    """Collects each setting's guards, so that a suggested value can be made to pass them all."""
 
     def __init__(self) -> None:
         self._rules: dict[tuple[str, str], dict[Node, None]] = defaultdict(dict)
@@ -83,7 +83,7 @@ class _Rules:
         for name in settings.keys() & check.guard_inputs:
             setting = settings[name]
             key = (setting.owner, setting.name)
-            # One model's limit on a setting is no rule for the rest.
+            # Only the setting's own class makes rules. A limit in one model's code does not.
             is_own = setting.owner and f"{site.function}.".startswith(f"{setting.owner}.")
             if is_own and (rule := _rule(check, name)):
                 self._rules[key][rule] = None

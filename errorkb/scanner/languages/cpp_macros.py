@@ -42,7 +42,7 @@ _GLOG_CHECK = re.compile(
 _PYTHON_ERROR = re.compile(r"(?:PyExc_|\w+\.)?(\w*(?:Error|Warning|Exception|Iteration))")
 _CHECKING = re.compile(r"[A-Z0-9_]*(?:CHECK|ASSERT|ENFORCE)[A-Z0-9_]*|Runtime\w*Check")
 _PRINTS_ALL = re.compile(r"RuntimeCheck|Panic|AT_ERROR|TORCH_WARN\w*|CAFFE_(?:ENFORCE|THROW)")
-# Unlike `CHECK_SHAPE(x, 1)` and `CUDA_CHECK(f())`, these assert their first argument.
+# Macros that assert their first argument, unlike `CHECK_SHAPE(x, 1)` and `CUDA_CHECK(f())`.
 _ASSERTING = re.compile(
     r"(?!\w*(?:CU|HIP|NCCL|ROC|MIOPEN|SYS|STATUS|ERR))\w*(?:CHECK|ASSERT|ENFORCE)(?:_MSG|_M|_HOST)?"
 )

@@ -21,7 +21,7 @@ from errorkb.scanner.languages.common.reporter import Reporter
 from errorkb.scanner.languages.common.strings import dedent
 from errorkb.scanner.languages.common.tree import children, field, kinds, last_name
 
-# Given one string, these take it for a name.
+# These classes take a single string as a parameter's name, not as a message.
 _TAKE_A_NAME = kinds("ArgumentNullException ArgumentOutOfRangeException ObjectDisposedException")
 
 

@@ -44,6 +44,7 @@ _SILENT = kinds("checkArgument checkState")
 
 class Java(Reporter):
     grammar = tree_sitter_java.language
+    trigger_words = f"{Reporter.trigger_words} validate"
     functions = kinds(
         "method_declaration constructor_declaration compact_constructor_declaration "
         "lambda_expression"

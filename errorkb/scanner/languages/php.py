@@ -112,7 +112,7 @@ class Php(Reporter):
 
 
 def _without_braces(pieces: list[str | Node]) -> list[str | Node]:
-    """Those of `"{$a->b}"` belong to the hole."""
+    """The braces of `"{$a->b}"` are not printed, so they are dropped."""
     for position in range(1, len(pieces), 2):
         before, after = pieces[position - 1], pieces[position + 1]
         if isinstance(before, str) and isinstance(after, str) and before.endswith("{"):

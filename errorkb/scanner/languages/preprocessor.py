@@ -1,4 +1,4 @@
-"""C source, reworded so that a parser without a preprocessor can read it. Lines never move."""
+"""Rewrites C source so that it parses without a preprocessor. Line numbers stay the same."""
 
 import re
 
@@ -76,5 +76,5 @@ def _blank(found: re.Match[bytes]) -> bytes:
 
 
 def mask_cpp_keywords(source: bytes) -> bytes:
-    """In C they are ordinary names."""
+    """Hides C++'s keywords from the grammar, since in C they are ordinary names."""
     return _CPP_KEYWORD.sub(lambda found: found[0].upper(), source)

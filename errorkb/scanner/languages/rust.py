@@ -36,9 +36,9 @@ _ITEM_MACRO = re.compile(
 )
 _FIELD_SIGIL = re.compile(rb"(?<=[(,=])(\s{0,80}+)[%?](?=[a-z_(&*])")
 _TEST_ATTRIBUTE = re.compile(r"#\[(?:cfg\((?:all\()?test\b|(?:\w+::)?test\b)")
-# Their `#[cfg(test)]` is in the parent module's file.
+# Test modules in files of their own. Their `#[cfg(test)]` is in the parent module's file.
 _TEST_MODULE = re.compile(r"(?:^|[/_])(?:tests|test_utils?)\.rs$")
-# Indented throughout, so that the brace at the start of the last line is its own.
+# A test module that ends the file. Its lines are indented, so the last `}` must close it.
 _CLOSING_TESTS = re.compile(r"#\[cfg\(test\)\]\nmod \w+ \{\n(?:(?:[ \t].*+)?\n)*+\}\s*+")
 # thiserror's, failure's and snafu's. derive_more's `#[display("...")]` is also for other types.
 _MESSAGE_ATTRIBUTE = re.compile(r"#\[(?:error|fail|snafu\(display|(?P<any>display))\(")
@@ -57,7 +57,9 @@ _TAKES_TEXT = kinds("Err context with_context wrap_err wrap_err_with ok_or ok_or
 
 class Rust(Reporter):
     grammar = tree_sitter_rust.language
-    trigger_words = f"{Reporter.trigger_words} expect bail anyhow context unreachable todo! unimpl"
+    trigger_words = (
+        f"{Reporter.trigger_words} expect bail anyhow context unreachable todo! unimpl ok_or"
+    )
     functions = kinds("function_item closure_expression")
     classes = kinds("impl_item trait_item enum_item")
     constructions = kinds("struct_expression")

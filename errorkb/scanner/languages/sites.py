@@ -34,7 +34,7 @@ _MAX_DOCSTRING = 500
 _LONGEST_COMPLAINT = 250
 _ERROR_CODE = re.compile(r"""(?:[\w.]+\.|["'])((?:ERR_|E(?=[A-Z]{4})|DEP_?)[A-Z0-9_]+)["']?""")
 _DESCRIBES_ITSELF = re.compile(r"what|to ?s(?:tring)?|fmt|.*\bmessage")
-# Generated source is kept under such names too.
+# Generated source code is stored under such names too: `f(x); `, `) {`.
 _CODE = re.compile(r"\); |\);$|=> \{|\) \{")
 _ERROR_FILE = re.compile(r"(?:^|/)(?:errors?|exceptions?)(?:/|\.\w+$)", re.IGNORECASE)
 
@@ -50,7 +50,7 @@ class SiteFinder:
         self._guards = FileGuards(syntax, language)
         self._helpers: dict[tuple[Node, bool], HelperCall] = {}
         self._documentation = cache(syntax.documentation)
-        # What already stands in a site's message, and so needs no site of its own.
+        # Assignments whose text is already in a site's message, and needs no site of its own.
         self._used: set[Node] = set()
 
     def find(self) -> FileScan:
@@ -120,7 +120,7 @@ class SiteFinder:
     def _helper_calls(
         self, candidates: Sequence[Node], worded: Iterable[_Worded]
     ) -> Iterator[_Worded]:
-        """Calls that hand a sentence to a function of this file whose one job is to report it."""
+        """Calls that pass a sentence to a function of this file which reports it."""
         helpers: dict[Node | None, list[ErrorReport]] = {}
         for report, _ in worded:
             helpers.setdefault(self._syntax.function_of(report.node), []).append(report)
@@ -140,7 +140,7 @@ class SiteFinder:
             yield report, self._kept(variants)
 
     def _definitions(self) -> Iterator[_Worded]:
-        """Sentences kept under a message's name, for code in another file to raise."""
+        """Sentences stored under a name such as `errorText`, for another file to raise."""
         kept = [*self._named_values(), *self._described_errors()]
         # A use comes before what it uses: functions before constants, and later lines first.
         kept.sort(key=lambda each: (not self._syntax.function_of(each[0]), -each[0].start_byte))
@@ -241,7 +241,7 @@ def _key(report: ErrorReport) -> tuple[Node, bool]:
 
 
 def _trimmed(template: Template) -> Template:
-    """Without the line ends that printing needs."""
+    """The template without white space at its ends, which logs lose."""
     parts = list(template.parts)
     if isinstance(parts[0], str):
         parts[0] = parts[0].lstrip()

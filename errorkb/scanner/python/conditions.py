@@ -1,4 +1,4 @@
-"""Asks the guard deriver for the check of each site whose condition is in plain sight."""
+"""Gets each Python site's check from `scanner.guards`, or the reason why it has none."""
 
 import ast
 from collections.abc import Sequence
@@ -76,7 +76,7 @@ def _in_one_scope(first: Statement, second: Statement) -> bool:
 
 
 def _asserted_by_call(node: ast.AST) -> list[ast.AST]:
-    """`check(x > 0, "…")` as the path through `None if x > 0 else check(…)`."""
+    """Treats `check(x > 0, "…")` as `None if x > 0 else check(…)`, whose guard we can derive."""
     match node:
         case ast.Expr(ast.Call(callee, [test, *rest])) if _asserts(last_name(callee), test, rest):
             return [ast.IfExp(test, ast.Constant(None), callee), callee]
@@ -96,6 +96,6 @@ def _constant(module: ParsedModule, lookup: Lookup, name: str) -> ast.expr | Non
     node: ast.expr = ast.Name(first)
     for attribute in attributes:
         node = ast.Attribute(node, attribute)
-    # A place outside every scope sees only the module's final names.
+    # A statement with no scope sees each module-level name as it is once the module has run.
     meanings = lookup.meanings(PlacedValue(node, Statement(None, module)))
     return meanings[0].node if len(meanings) == 1 and isinstance(meanings[0], PlacedValue) else None

@@ -53,7 +53,7 @@ def sites_of(found: Found, conditions: Conditions) -> Iterator[ErrorSite]:
 
 
 def _distinct(templates: list[Template]) -> Iterable[Template]:
-    """No log can tell apart wordings that differ only in their holes' names."""
+    """Keeps one of the wordings that differ only in their holes' names, as they print alike."""
     if len(templates) < 2:
         return templates
     first: dict[str, Template] = {}

@@ -1,4 +1,4 @@
-"""What a name says about a function, class or variable, in any language.
+"""Guesses from its name whether a function, class or variable has to do with errors.
 
 Most error helpers are defined in another file, so their names are all there is to go by. A guess
 made here becomes a site only if the call is also given a sentence.

@@ -1,6 +1,6 @@
-"""The few forms that every language's message expressions are reduced to.
+"""The few forms to which every language's message expressions are reduced.
 
-A `Node` inside one is source that has not been read yet, so only what leads to a message is.
+A `Node` inside one is source that is read later, and only if a message needs it.
 """
 
 from collections.abc import Sequence
@@ -52,10 +52,10 @@ class Format:
 
 @dataclass(frozen=True, slots=True)
 class Among:
-    """Arguments of which one, not known in advance, is a message or its format string."""
+    """A call's arguments, one of which is the message or its format string. We look for which."""
 
     arguments: Sequence[Node]
-    # Fewer would be a name or a key: the "id" of `new CastError("id", value)`.
+    # Text with fewer words is a name or a key, like the "id" of `new CastError("id", value)`.
     least_words: int = 2
     # What the callee prints before each further argument, if it prints them.
     separator: str | None = None
@@ -86,7 +86,7 @@ class ErrorReport:
     error_class: str = ""
     error_type: ErrorType = ErrorType.EXCEPTION
     severity: Severity = Severity.ERROR
-    # It is an error even if no message is found, rather than a guess from a name.
+    # True if it is surely an error, so it gets a site even if no message is found.
     certain: bool = False
     # What an assertion asserts.
     condition: Node | None = None

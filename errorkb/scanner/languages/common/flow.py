@@ -1,4 +1,4 @@
-"""Which assignments reach the use of a variable, and along which branches."""
+"""Finds the assignments that can reach a variable's use, and the branches that they are in."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -31,7 +31,7 @@ class Fork:
 
 
 FlowStep = Assignment | Fork
-# A binding, and the branching statements round it with the arm that it is in, outermost first.
+# An assignment, with each branching statement around it and its arm there, outermost first.
 _Placed = tuple[Assignment, list[tuple[Node, Node]]]
 
 
@@ -154,7 +154,7 @@ class ReachingAssignments:
 
     @cached_property
     def functions(self) -> dict[str, Node]:
-        """Those whose name is unique in the file."""
+        """The file's functions by name, leaving out any name that two of them share."""
         named = defaultdict(list)
         for function in self._syntax.nodes(self._syntax.functions):
             named[last_name(self._syntax.name_of(function))].append(function)

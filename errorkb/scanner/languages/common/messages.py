@@ -32,7 +32,7 @@ _MAX_SENTENCES = 6
 
 _WORD = re.compile(r"[^\W\d_]")
 _UNSPACED_SCRIPT = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
-# Formatters, translators and colourers from other files, which give back what they are given.
+# Functions from other files that format, translate or colour text, and so keep its words.
 _PASSES_TEXT = re.compile(
     r"format|printf|message|msg|text|transl|locali[sz]e|dedent|indent|string$"
     r"|saniti[sz]e|redact|colou?r"
@@ -48,7 +48,10 @@ Variants = list[Template]
 
 
 def word_count(variants: Iterable[Template]) -> float:
-    """Of the longest. Holes add half a word, so "${name} is required" beats "Error: ${e}"."""
+    """The longest wording's.
+
+    Holes add half a word, so "${name} is required" beats "Error: ${e}".
+    """
     return max(
         (_words(each) + bool(each.holes) / 2 for each in variants if each.has_words), default=0
     )
@@ -135,7 +138,7 @@ class Messages:
         return Hole(name if is_readable else UNKNOWN)
 
     def _operand(self, expression: Expression) -> Variants:
-        """Inside a sentence, `name || "none"` and `on ? "yes" : "no"` are values, not wordings."""
+        """Inside a sentence, `name || "none"` or `on ? "yes" : "no"` is one hole."""
         variants = self._evaluate(expression)
         if len(variants) < 2 or word_count(variants) > 2:
             return variants
@@ -254,7 +257,7 @@ def _has_text(variants: Variants) -> bool:
 
 
 def _capped(variants: Iterable[Template]) -> Variants:
-    """One for each wording. A hole that has several names keeps none."""
+    """Merges templates with the same text. A hole whose names differ becomes `value`."""
     found: dict[tuple[str | None, ...], Template] = {}
     for template in variants:
         shape = tuple(part if isinstance(part, str) else None for part in template.parts)
@@ -268,6 +271,6 @@ def _joined(heads: Variants, tails: Variants) -> Variants:
 
 
 def _followed_by(head: Template, tail: Template) -> Template:
-    """Two unknown stretches in a row are one."""
+    """Joins two templates. Two unnamed holes in a row become one."""
     overlap = head.parts[-1:] == tail.parts[:1] == (Hole(),)
     return Template.of(head.parts + tail.parts[overlap:])

@@ -75,11 +75,11 @@ class Reporter(Syntax):
         return conventions.level_in(self.brief(call.arguments[0])) if is_logger else ""
 
     def guess_as(self, call: Call, name: str) -> ErrorReport | None:
-        """For a function that does what another's name would suggest."""
+        """Judges a call as if its function had this other name."""
         return conventions.guess(replace(call, callee=name, name=name), self.separator)
 
     def complains(self, printed: Sequence[Node]) -> bool:
-        """Whether what is merely printed reads like an error."""
+        """Whether the arguments of a plain print read like an error."""
         literals = (self.brief(each) for each in printed[:2])
         return any(text[:1] in "\"'`" and conventions.is_complaint(text) for text in literals)
 
@@ -92,7 +92,7 @@ class Reporter(Syntax):
         return call.callee == "super"
 
     def built(self, call: Call, error_class: str = "") -> ErrorReport:
-        """An error that is made here, whatever then becomes of it."""
+        """An error object that is made here, and may be thrown, returned or passed on."""
         error_class = error_class or self.class_name(call)
         return ErrorReport(
             call.node,
@@ -107,7 +107,7 @@ class Reporter(Syntax):
         is_alone = len(call.arguments) == 1
         if self.calls_super(call):
             return 1 if is_alone else 2
-        # A class with a long name says what went wrong, and is given only the particulars.
+        # A class with a long name mostly has its own message, and is given only the details.
         is_specific = conventions.words(error_class).count(" ") > 2
         return (1 if is_alone and call.constructs else 2) + is_specific
 

@@ -128,7 +128,7 @@ class Syntax(ParsedFile):
         return operator.type if operator else ""
 
     def operands(self, node: Node) -> list[Node]:
-        """Those of a chain such as `a + b + c`, which is a tree as deep as it is long."""
+        """The operands of `a + b + c`, found without recursion, since a chain may be very long."""
         operator, operands = self.operator(node), []
         while self.operator(node) == operator and (left := field(node, "left")):
             operands.append(field(node, "right"))

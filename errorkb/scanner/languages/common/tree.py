@@ -1,4 +1,4 @@
-"""A parsed file, and the way round its syntax tree."""
+"""A parsed file, with helpers to find and quote the nodes of its syntax tree."""
 
 import re
 from bisect import bisect_left
@@ -48,7 +48,7 @@ def last_name(written: str) -> str:
 
 
 def _is_noise(root: Node) -> bool:
-    """Thousands of tokens that the grammar could not group, which a query reads quadratically."""
+    """True if thousands of tokens did not parse. A query over those takes quadratic time."""
     failures = [node for node in (root, *root.children) if node.is_error] if root.has_error else []
     return any(node.child_count > 5000 + 20 * node.named_child_count for node in failures)
 
@@ -104,7 +104,10 @@ class ParsedFile:
         self._ancestors: dict[Node, list[Node]] = {}
 
     def mask(self, source: bytes) -> bytes:
-        """What the parser is shown, of the same length. Text is still read from the source."""
+        """Source of the same length that is easier to parse.
+
+        Messages are read from the original.
+        """
         return source
 
     def nodes(self, types: Collection[str]) -> list[Node]:
@@ -112,7 +115,7 @@ class ParsedFile:
         return _in_order(node for name in sorted(types) for node in self._found.get(name, ()))
 
     def nodes_with(self, types: Collection[str], words: Iterable[str]) -> list[Node]:
-        """Those whose source, in lower case, holds a word. Most calls and statements don't."""
+        """The nodes of these types whose source holds one of the words, in any case."""
         marks = [*sorted(_positions(words, self.source.lower())), len(self.source)]
         return _in_order(
             node

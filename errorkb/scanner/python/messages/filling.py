@@ -45,7 +45,7 @@ def by_method(
 def by_callee(
     reader: FieldReader, text: Variants, message: ast.expr, call: ast.Call, place: Statement
 ) -> Variants:
-    """Loggers, validation errors and their like fill a message with their other arguments."""
+    """For a callee that formats its message itself, as `logger.error("%s", name)` does."""
     literals = "".join(literal for template in text for literal in template.literals)
     if "%" not in literals and "{" not in literals:
         return text

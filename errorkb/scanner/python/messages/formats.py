@@ -81,7 +81,7 @@ Parser = Callable[[str], Iterable[str | FormatField]]
 def filled(
     template: Template, parse: Parser, argument: Callable[[FormatField], Variants]
 ) -> Variants:
-    """A format string with `argument`'s wording in each field. Fields reach it numbered."""
+    """The format string with each field filled by `argument`. Bare fields are numbered first."""
     pieces: list[Variants] = []
     position = 0
     for part in template.parts:

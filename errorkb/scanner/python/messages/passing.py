@@ -14,7 +14,7 @@ from errorkb.scanner.python.syntax.spelling import last_name, respell
 
 
 class Passing:
-    """Without a callee, as for a dataclass, only the keywords are known."""
+    """Matches arguments with parameters. With no callee to read, it knows only the keywords."""
 
     def __init__(
         self,
@@ -40,7 +40,7 @@ class Passing:
         return [known[name].node for name in parameters if name in known]
 
     def into(self, template: Template) -> Variants:
-        """The template as this call makes it: its text put in, and its values named as here."""
+        """The callee's template, with this call's text and variable names in its holes."""
         renames = {
             name: term.node
             for parameter, term in self.given.items()
@@ -61,7 +61,7 @@ class Passing:
         return [_parameter(hole) for hole in template.holes if self._supplied(hole, template)]
 
     def relayed(self, template: Template) -> list[str]:
-        """The parameters through which the caller hands on a message that it was given itself."""
+        """The parameters that receive a message which the caller was itself given."""
         return [
             hole.name
             for hole in (() if template.has_words else template.holes)
@@ -70,7 +70,7 @@ class Passing:
         ]
 
     def _supplied(self, hole: Hole, template: Template) -> Variants | None:
-        """The call's text for a hole, unless that is only a detail in the callee's own message."""
+        """The text that the call passes for a hole. A mere name or detail stays a hole."""
         parameter = _parameter(hole)
         term = self.given.get(parameter) or self._defaults.get(parameter)
         if term is None or hole.conversion or not (variants := self._text(term)):

@@ -1,4 +1,4 @@
-"""What a text's own words say about it."""
+"""Judges from its words alone whether a text is an error message."""
 
 import re
 from collections.abc import Iterator
@@ -44,7 +44,7 @@ def is_phrase(template: Template) -> bool:
 
 
 def is_detail(template: Template) -> bool:
-    """Too short to be a message: a thing's name, for someone else's sentence."""
+    """True for text too short to be a message, such as a name that goes into one."""
     return template.literal_length < _SENTENCE
 
 
@@ -70,7 +70,7 @@ def complains(template: Template) -> bool:
 
 
 def denies(template: Template) -> bool:
-    """True for a complaint, and for "No such thing", which is one only in the right setting."""
+    """True for a complaint, and also for "No such thing", which may or may not be an error."""
     return complains(template) or _shape(template).lstrip().lower().startswith("no ")
 
 
@@ -79,7 +79,7 @@ def is_code(template: Template) -> bool:
 
 
 def messages_in_code(template: Template) -> Iterator[Template]:
-    """The quoted complaints of source code that a compiler writes out."""
+    """Error messages quoted inside generated source code, as a compiler's templates have."""
     shape = _shape(template)
     for quoted in _QUOTED.finditer(shape) if _CHECKS.search(shape) else ():
         holes = iter(template.holes[shape.count(_HOLE, 0, quoted.start()) :])
@@ -90,5 +90,5 @@ def messages_in_code(template: Template) -> Iterator[Template]:
 
 
 def word_pairs(template: Template) -> set[tuple[str, str]]:
-    """Enough to tell that one text is part of another, however it was filled or wrapped."""
+    """Pairs of adjacent words. They show that one text is part of another, despite holes."""
     return {pair for literal in template.literals for pair in pairwise(_WORD.findall(literal))}

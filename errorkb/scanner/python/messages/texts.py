@@ -1,4 +1,4 @@
-"""Quick tests of an expression's shape, which spare most code any closer look."""
+"""Cheap tests of an expression's shape, so that most code needs no closer look."""
 
 import ast
 import inspect
@@ -78,7 +78,7 @@ def _is_spaced(text: str) -> bool:
 
 
 def may_be_message(node: ast.expr) -> bool:
-    """True for text, and for a name or choice that may well be some."""
+    """True for text, and for a name or conditional expression that may hold text."""
     if isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
         return names.holds_message(last_name(node))
     if isinstance(node, ast.IfExp | ast.Lambda | ast.BoolOp):
@@ -87,7 +87,7 @@ def may_be_message(node: ast.expr) -> bool:
 
 
 def is_data(node: ast.expr) -> bool:
-    """True for an attribute, item or call that differs between objects, whatever its default."""
+    """True for an attribute, item or call whose value varies, so its default is no message."""
     if not isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
         return False
     name = last_name(node)

@@ -29,7 +29,7 @@ _MAX_REPLACEMENT = 20
 
 
 class TemplateBuilder:
-    """One for each scanned file, so that what it remembers can't depend on the order of files.
+    """Each scanned file gets its own, so that its cache cannot depend on the order of files.
 
     None means that an expression can't be reduced to text.
     """
@@ -58,7 +58,7 @@ class TemplateBuilder:
         return self.text(term) or one(hole_for(term.node))
 
     def inside(self, term: PlacedValue, conversion: str = "", spec: str = "") -> Variants:
-        """The wordings of a value within a message: a hole, unless it is part of the sentence."""
+        """A value inside a message becomes a hole, unless it is part of the sentence."""
         variants = None if conversion or spec or is_data(term.node) else self.text(term)
         if variants and self._belongs(term, variants):
             return variants
@@ -73,7 +73,7 @@ class TemplateBuilder:
         )
 
     def listed(self, terms: Sequence[PlacedValue]) -> Variants:
-        """A message that a stray comma has cut up, and that prints as a tuple of its pieces."""
+        """`Error("a", "b")` prints as a tuple. That is mostly a stray comma in one message."""
         pieces = [self.message(term) for term in terms]
         pieces = [piece for piece in pieces if any(map(prose.is_phrase, piece))]
         return joined([each for piece in pieces for each in (one(Hole()), piece)][1:])
@@ -99,7 +99,7 @@ class TemplateBuilder:
         if any(each.holes and not each.literals for each in variants):
             return False
         if len(variants) > 1:
-            # An optional piece, such as a plural's "s": a hole can't be empty.
+            # An optional piece, such as a plural's "s", must stay text: a hole cannot be empty.
             return Template() in variants
         scope = self.lookup.value(term).place.scope
         is_constant = last_name(term.node).isupper() and scope is not None and not scope.scope

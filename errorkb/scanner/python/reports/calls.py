@@ -44,7 +44,7 @@ class Calls:
     def reports(
         self, call: ast.Call, place: Statement, inner: _ReportsIn
     ) -> list[ReportedMessage] | None:
-        """None for a call that is not known to report; its arguments may still say so."""
+        """None if the callee is not known to report errors. Its arguments may still be messages."""
         if (logged := self._logged(call.func, call, place)) is not None:
             return logged
         if is_base_init(call):
@@ -159,7 +159,7 @@ class Calls:
                 return [replace(labelled, variants=variants, framed=False)]
         if not status or not names.reports(helper.node.name):
             return []
-        # It builds an HTTP error reply, however it goes about that.
+        # The helper is given an HTTP error status, so it builds an error reply.
         error_class = labels.first_class(passing.values(labels.CLASS_NAMES))
         variants = self._exceptions.argument(call, place)
         return [ReportedMessage(SiteKind.RETURN, variants, error_class, http_status=status)]
@@ -177,7 +177,7 @@ class Calls:
         if not terms:
             return ()
         term = max(terms, key=lambda term: self._wording.message(term)[0].literal_length)
-        # Where the helper has several ways to dress a message, the message is what they share.
+        # If the helper can wrap the text in several ways, keep only the caller's own text.
         variants = passing.into(own[0]) if len(own) == 1 else self._wording.message(term)
         return filling.by_callee(self._wording, variants, term.node, call, place)
 

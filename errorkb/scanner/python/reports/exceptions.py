@@ -74,7 +74,7 @@ class Exceptions:
             return ()
         best = max(texts, key=_weight)
         if last_name(call.func) in _BUILT_IN:
-            # They format nothing, and print several arguments as a tuple.
+            # The built-in exceptions format nothing, and print several arguments as a tuple.
             return self._wording.listed(terms) if sum(map(_is_phrase, texts)) > 1 else best
         return filling.by_callee(self._wording, best, terms[texts.index(best)].node, call, place)
 
@@ -129,7 +129,7 @@ class Exceptions:
     def _printed(
         self, own: Variants, call: ast.Call, place: Statement, callee: Statement | None
     ) -> Variants:
-        """The caller's text, the callee's own, or one inside the other."""
+        """What the exception prints: the caller's text, its own, or its own around the caller's."""
         given = self.argument(call, place)
         if not own:
             return given
@@ -141,10 +141,10 @@ class Exceptions:
             if not (is_frame or is_detail):
                 return given
         elif given and not any(template.holes for template in own) and _names_message(call):
-            return given  # It replaces the class's default.
+            return given  # The caller's text replaces the class's default message.
         texts = carrying or own
         if len(texts) > _MAX_CLASS_VARIANTS:
-            return given  # They are found where they are defined.
+            return given  # The class's own texts get their sites where they are defined.
         return max(either(map(passing.into, texts)), given, key=_weight)
 
     def _class_text(self, owner: Statement) -> Variants:
@@ -183,7 +183,7 @@ def is_base_init(node: ast.expr) -> TypeGuard[ast.Call]:
 
 
 def _class_named_by(call: ast.Call) -> str:
-    """The class that is called, or that a factory belongs to or is given."""
+    """The exception class of `Error(…)`, `Error.create(…)` or `make(Error, …)`."""
     holder = [call.func.value] if isinstance(call.func, ast.Attribute) else []
     others = (last_name(node) for node in (*holder, *call.args) if dotted(node))
     name = last_name(call.func)

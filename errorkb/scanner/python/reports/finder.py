@@ -29,9 +29,9 @@ class Found(NamedTuple):
     # The statement, or the part of a long one, whose lines the site gets.
     node: ast.stmt | ast.expr
     report: ReportedMessage
-    # Known only by its setting, so it gives way to a site that has the same text.
+    # Only its surroundings suggest a message, so a real site with the same text replaces it.
     is_guess: bool = False
-    # Only kept for later, so that site may be anywhere in the file.
+    # The text is stored for later use, so the site that replaces it may be anywhere in the file.
     is_stored: bool = False
 
 
@@ -59,7 +59,7 @@ class Finder:
 
     def _reports_in(self, helper: Statement) -> list[ReportedMessage]:
         if helper.node not in self._helpers and self._helpers_open < _MAX_HELPER_DEPTH:
-            self._helpers[helper.node] = []  # It may call itself.
+            self._helpers[helper.node] = []  # A helper may call itself, so the depth is counted.
             self._helpers_open += 1
             self._helpers[helper.node] = [
                 _as_passed_on(found, helper)
@@ -93,7 +93,7 @@ class Finder:
         yield from inside
 
     def _values(self, place: Statement) -> _Pending | None:
-        """A statement's expressions that hold text, each with its setting."""
+        """A statement's expressions that hold text, each with what its surroundings suggest."""
         node = place.node
         kind = type(node)
         if kind is ast.Expr:
@@ -146,7 +146,7 @@ class Finder:
             pending += [(each, at, each if is_listing else anchor) for each, at in inside][::-1]
 
     def _is_handed_on(self, term: PlacedValue, around: LooseText) -> bool:
-        """True for a message variable that is returned or put in an error, and written nearby."""
+        """True for a variable that is set to a message nearby, and handed on here."""
         if not isinstance(term.node, ast.Name) or not names.holds_message(term.node.id):
             return False
         is_returned = isinstance(term.place.node, ast.Return) and term.node is term.place.node.value
@@ -157,7 +157,7 @@ class Finder:
 
 
 def _as_passed_on(found: Found, helper: Statement) -> ReportedMessage:
-    """A helper's report as its caller sees it: conditional, unless nothing can avoid it."""
+    """A helper's report, marked as conditional unless the helper always makes it."""
     is_direct = found.place.parent is helper and found.report.kind is not SiteKind.ASSERT
     leaves_early = found.report.kind is SiteKind.RAISE and any(
         isinstance(place.node, ast.Return) for place in helper.statements()
@@ -194,7 +194,7 @@ def _inside_call(
 
 
 def _other_arguments(call: ast.Call, report: ReportedMessage) -> _Pending:
-    """Messages by field, in a list, or in another error; not the values that fill a message."""
+    """Further messages among a call's arguments: by field, in a list or in another error."""
     is_all_read = report.has_words and len(call.args) + len(call.keywords) == 1
     if is_all_read or report.kind in (SiteKind.LOG, SiteKind.WARN):
         return []

@@ -19,7 +19,7 @@ from errorkb.scanner.python.syntax.spelling import last_name
 from errorkb.scanner.site import SiteKind
 from errorkb.vocabulary import Severity
 
-# They search or compare text, so an error's words in their arguments are someone else's.
+# These search or compare text, so a message among their arguments is given elsewhere.
 _READERS = names.word_set(
     "startswith endswith find rfind index count split rsplit partition rpartition replace compile "
     "search fullmatch findall sub filterwarnings simplefilter add_argument add_option debug "
@@ -36,7 +36,7 @@ class LooseText:
     report: ReportedMessage
 
     def named(self, name: str) -> "LooseText":
-        """The setting of a value under a key or keyword."""
+        """The surroundings of a value under a key or keyword."""
         signal = names.signal(name)
         if signal is Signal.NONE or (self.signal is Signal.NEVER and signal is not Signal.ERROR):
             return self
@@ -46,7 +46,7 @@ class LooseText:
         return LooseText(signal and max(signal, self.signal), report)
 
     def with_status(self, reply: ast.Dict) -> "LooseText":
-        """The setting inside a reply such as `{"status": 400, "message": …}`."""
+        """The surroundings inside a reply such as `{"status": 400, "message": …}`."""
         fields = entries(reply)
         status = labels.first_status(fields[key] for key in labels.STATUS_NAMES if key in fields)
         return LooseText(Signal.ERROR, replace(self.report, http_status=status)) if status else self
@@ -95,13 +95,13 @@ def of_assignment(target: ast.expr, place: Statement, lookup: Lookup) -> LooseTe
     name = last_name(target)
     if owner := place.owner:
         return _of_class_attribute(name, owner, lookup)
-    setting = (_STORED if isinstance(target, ast.Name) else PLAIN).named(name)
+    around = (_STORED if isinstance(target, ast.Name) else PLAIN).named(name)
     if isinstance(target, ast.Subscript) and isinstance(target.slice, ast.Constant):
-        return setting.named(str(target.slice.value))
+        return around.named(str(target.slice.value))
     owner = place.enclosing(ast.ClassDef)
-    if setting.signal is Signal.MESSAGE and owner and lookup.is_exception(owner):
+    if around.signal is Signal.MESSAGE and owner and lookup.is_exception(owner):
         return LooseText(Signal.ERROR, definition_in(owner))
-    return setting
+    return around
 
 
 def _of_class_attribute(name: str, owner: Statement, lookup: Lookup) -> LooseText:
@@ -112,11 +112,11 @@ def _of_class_attribute(name: str, owner: Statement, lookup: Lookup) -> LooseTex
             error_code=labels.first_code(lookup.attributes(owner, labels.CODE_NAMES)),
         )
         return LooseText(Signal.ERROR, report)
-    setting = _STORED.named(name)
+    around = _STORED.named(name)
     is_table = names.words(owner.node.name) & names.FAILURE and name.isupper()
-    if setting.signal is Signal.MESSAGE or is_table:
-        return replace(setting, signal=Signal.ERROR)
-    return setting
+    if around.signal is Signal.MESSAGE or is_table:
+        return replace(around, signal=Signal.ERROR)
+    return around
 
 
 def of_return(value: ast.expr, place: Statement, lookup: Lookup) -> LooseText:
@@ -135,7 +135,7 @@ def of_return(value: ast.expr, place: Statement, lookup: Lookup) -> LooseText:
 
 
 def of_arguments(call: ast.Call, around: LooseText) -> LooseText:
-    """The setting inside a call to something that the package does not show to report."""
+    """The surroundings of the arguments of a call that is not known to report errors."""
     name = last_name(call.func)
     found = names.words(name)
     if name in _READERS or found & {"raises", "warns"}:
@@ -166,9 +166,9 @@ def _kind(words: frozenset[str]) -> SiteKind:
 
 
 def _of_collection(name: str, around: LooseText) -> LooseText:
-    setting = replace(around, report=ReportedMessage(SiteKind.RETURN)).named(name)
+    around = replace(around, report=ReportedMessage(SiteKind.RETURN)).named(name)
     is_reasons = bool(names.words(name) & {"reason", "reasons"})
-    return replace(setting, signal=Signal.ERROR) if is_reasons else setting
+    return replace(around, signal=Signal.ERROR) if is_reasons else around
 
 
 def _of_printer(call: ast.Call) -> LooseText:

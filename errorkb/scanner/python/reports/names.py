@@ -21,7 +21,7 @@ FAILURE = RAISING | word_set(
     "violations problem problems issues incompatible mismatch mismatches"
 )
 _MESSAGE = word_set("msg msgs message messages reason reasons detail explanation why")
-# Text that explains, advises or is searched for, whatever else its name says.
+# A name with one of these words holds help or a search pattern, and never a message.
 _ASIDE = word_set(
     "help doc docs docstring description desc hint hints usage epilog example examples prompt "
     "pattern patterns regex re match marker markers sql query label title name comment "
@@ -33,7 +33,7 @@ class Signal(IntEnum):
     """How much a text's surroundings suggest that it is an error's message."""
 
     NEVER = 0
-    # Its own words must say so.
+    # The surroundings suggest nothing, so the text itself must read as an error.
     NONE = 1
     MESSAGE = 2
     ERROR = 3

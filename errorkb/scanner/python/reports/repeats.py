@@ -18,7 +18,7 @@ def without_repeats(found: Iterable[Found]) -> list[Found]:
         (guesses if each.is_guess else kept).append(each)
     if not guesses:
         return kept
-    # By statement, and under None for the whole file.
+    # The word pairs of each statement's messages. None holds those of the whole file.
     said: dict[ast.AST | None, set[tuple[str, str]]] = {None: set()}
 
     def note(each: Found) -> None:

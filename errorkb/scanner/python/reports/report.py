@@ -1,4 +1,4 @@
-"""What one statement or call says, before it is tied to a line."""
+"""The message that a statement or call reports, before it becomes a site."""
 
 from dataclasses import dataclass
 

@@ -10,7 +10,7 @@ from errorkb.checks.expression.python_syntax import dotted
 from errorkb.scanner.python.syntax.place import BLOCKS, SCOPES, Meaning, PlacedValue, Statement
 
 _Position = tuple[int, int]
-# What was found, latest first, and whether an earlier value may survive it.
+# The values found, latest first, and whether a still earlier value may also apply.
 Reach = tuple[list[Meaning], bool]
 
 _LEAVES = (ast.Raise, ast.Return, ast.Continue, ast.Break)

@@ -31,7 +31,7 @@ class Lookup:
         return found or [None]
 
     def origin(self, term: PlacedValue, hops: int = _MAX_HOPS) -> Meaning:
-        """What a name comes down to through aliases; the expression itself if that is unknown."""
+        """Follows aliases to what a name really is. If that is unknown, gives the name itself."""
         for left in reversed(range(hops)):
             if not isinstance(term.node, ast.Name | ast.Attribute):
                 break
@@ -89,7 +89,7 @@ class Lookup:
             yield from ancestor.module.flow(ancestor).at_end(name)[0][:1]
 
     def attributes(self, owner: Statement, wanted: Iterable[str]) -> Iterator[ast.expr]:
-        """The values of those of the wanted class attributes that a class has."""
+        """The values of the wanted class attributes, where the class has them."""
         for name in wanted:
             if isinstance(member := next(self.members(owner, name), None), PlacedValue):
                 yield member.node

@@ -1,4 +1,4 @@
-"""The modules of a package, as far as one file's messages need them.
+"""Reads a package's other modules, but only the parts that one file's messages need.
 
 A file that is being scanned is parsed whole. From the others, only the top-level statement that
 defines a wanted name is cut out and parsed, so following imports adds little to a scan.
@@ -59,7 +59,7 @@ class SourceModule:
 
     @cached_property
     def variables(self) -> frozenset[str]:
-        """Top-level names that functions assign, so that their first value says nothing."""
+        """Top-level names that some function assigns. Their first value cannot be relied on."""
         return frozenset(_WORD.findall(" ".join(_GLOBAL.findall(self._text))))
 
     def _defined(self, name: str) -> list[Meaning]:
@@ -101,7 +101,10 @@ class ParsedModule(SourceModule):
         return self.flow(self.root).at_end(name)[0]
 
     def close(self) -> None:
-        """Frees the tree now. Places and flows refer to each other, and would hold it longer."""
+        """Frees the syntax tree now.
+
+        Reference cycles would otherwise keep it until a collection.
+        """
         self._flows.clear()
         self.root.node.body.clear()
 

@@ -1,6 +1,6 @@
 """Rewrites what later Pythons added to the grammar, so that the running one can parse it.
 
-Every statement stays on its line. An f-string travels as a call, and is restored in the tree, so
+Every statement stays on its line. An f-string is rewritten as a call and restored afterwards, so
 a message is spelt the same whichever Python scans it.
 """
 
@@ -86,7 +86,7 @@ class _Rewriter:
             if child.type == "interpolation":
                 pieces += self._field(child)
             else:
-                # The parser reads the escapes; the padding keeps a last one off the quote.
+                # The parser reads the escapes. The dot stops a final backslash escaping the quote.
                 pieces.append(f"{prefix}{self._text(child)}.{self._text(closing)}")
         return pieces
 

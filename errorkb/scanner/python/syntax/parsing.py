@@ -14,7 +14,7 @@ class Parsed(NamedTuple):
     tree: ast.Module
     # False if statements had to be left out, so that the conditions around a site are in doubt.
     is_whole: bool = True
-    # Why, unless that is normal for this kind of file.
+    # Why statements were left out. Empty where that is normal, as in Cython.
     fault: str = ""
 
 

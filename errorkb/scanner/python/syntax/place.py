@@ -25,7 +25,7 @@ BLOCKS: dict[type, tuple[str, ...]] = {
 
 @dataclass(slots=True, eq=False)
 class Statement:
-    """`node` is `block[index]`. A module's own place has no parent and no scope."""
+    """`node` is `block[index]`. The module itself has no parent and no scope."""
 
     node: Any
     module: "SourceModule"
@@ -86,5 +86,5 @@ class PlacedValue(NamedTuple):
         return PlacedValue(node, self.place)
 
 
-# What a name stands for: a value, a function or class, an import's dotted path, or who knows what.
+# What a name stands for: a value, a function or class, an import's dotted path, or None if unknown.
 Meaning = PlacedValue | Statement | str | None

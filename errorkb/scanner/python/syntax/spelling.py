@@ -14,7 +14,7 @@ _QUOTES = ("'", '"', "'''", '"""')
 
 
 def last_name(node: ast.AST) -> str:
-    """The word that says most about an expression: "c" for `a.b.c`, `c[0]` and `b.c()`."""
+    """The last name in an expression: "c" for `a.b.c`, `c[0]` and `b.c()`."""
     while True:
         if type(node) is ast.Name:
             return node.id
