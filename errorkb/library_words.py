@@ -1,20 +1,20 @@
 """Words that particular libraries print, which the engine reads as data.
 
-They come from fixtures/library-words.yaml, and from a file of that name in the data folder.
+They come from fixtures/library-words.toml, and from a file of that name in the data folder.
 """
 
+import codecs
 import re
+import tomllib
 from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
 
-import yaml
-
 from errorkb import assets, environment
 from errorkb.errors import InputError
 
-FILE_NAME = "library-words.yaml"
+FILE_NAME = "library-words.toml"
 
 
 class WordKind(StrEnum):
@@ -57,9 +57,11 @@ def _rows() -> list[tuple[str, WordKind, str]]:
 
 def read_words(path: Path) -> Iterator[tuple[str, WordKind, str]]:
     try:
-        loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-        libraries = yaml.load(path.read_bytes(), loader) or {}
-    except (OSError, yaml.YAMLError) as error:
+        data = path.read_bytes()
+        # Some editors on Windows write UTF-16, or a byte order mark.
+        is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        libraries = tomllib.loads(data.decode("utf-16" if is_wide else "utf-8-sig"))
+    except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
         raise InputError(f"cannot read {path}: {error}") from error
     for library, kinds in _mapping(libraries, str(path)).items():
         for kind, words in _mapping(kinds, f"{path}: {library}").items():
@@ -73,7 +75,9 @@ def read_words(path: Path) -> Iterator[tuple[str, WordKind, str]]:
 
 def _mapping(value: object, place: str) -> Mapping[str, object]:
     if not isinstance(value, dict):
-        raise InputError(f"{place} must hold names, each followed by a colon and its value")
+        raise InputError(
+            f"{place} must be a table: a library's name in square brackets, and lists under it"
+        )
     return value
 
 

@@ -30,19 +30,19 @@ def roles(home):
 
 def test_a_users_own_words_change_which_error_is_the_cause(tmp_path):
     assert roles(tmp_path)[0] == ["cause", "kiln.PoolLostError"]
-    (tmp_path / FILE_NAME).write_text("kiln:\r\n  wrapper_classes: [PoolLostError]\r\n", "utf-16")
+    (tmp_path / FILE_NAME).write_text("[kiln]\r\nwrapper_classes = ['PoolLostError']", "utf-16")
     assert roles(tmp_path) == [["cause", "ValueError"], ["consequence", "kiln.PoolLostError"]]
 
 
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        ("- kiln", "must hold names"),
-        ("kiln: [", "cannot read"),
-        ("kiln: {wrappers: [A]}", "kiln.wrappers is not one of banners"),
-        ("kiln: {wrapper_classes: ['']}", "must be text"),
-        ("kiln: {wrapper_phrases: ['gone (']}", "is not a regular expression"),
-        ("kiln: {banners: ['kiln v']}", "round brackets around the version"),
+        ("kiln = 3", "must be a table"),
+        ("[kiln", "cannot read"),
+        ("kiln.wrappers = ['A']", "kiln.wrappers is not one of banners"),
+        ("kiln.wrapper_classes = ['']", "must be text"),
+        ("kiln.wrapper_phrases = ['gone (']", "is not a regular expression"),
+        ("kiln.banners = ['kiln v']", "round brackets around the version"),
     ],
 )
 def test_a_faulty_file_is_refused_with_the_place_of_the_fault(tmp_path, text, complaint):

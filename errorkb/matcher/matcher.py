@@ -43,7 +43,7 @@ class Matcher:
             grouper = ReportGrouper(index_set, len(names))
             job = JobReader(partial(_count_report, tally, log_context, grouper))
             blocks = read_blocks(log, options.max_bytes)
-            sweep.read(job.unclaimed(blocks, has_failed=options.has_failed), log.name)
+            sweep.read(job.unclaimed(blocks), log.name)
             steps.append(job.steps)
             names.append(log.name)
             line_counts.append(sweep.lines)

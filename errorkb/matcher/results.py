@@ -130,5 +130,3 @@ class Options:
     max_bytes: int | None = None
     # How many other texts a finding lists.
     variants: int = 20
-    # The program that wrote the log ended with a failing status, so there is a cause.
-    has_failed: bool = False

@@ -10,7 +10,7 @@ from errorkb.logs.formats.builds import (
     ninja,
     pre_commit,
 )
-from errorkb.logs.formats.ci import github_actions, gitlab, jenkins, travis
+from errorkb.logs.formats.ci import errorkb_run, github_actions, gitlab, jenkins, travis
 from errorkb.logs.formats.compilers import (
     eslint,
     formatters,
@@ -33,6 +33,7 @@ from errorkb.logs.formats.testing import (
     go_test,
     jest,
     mocha,
+    playwright,
     pytest,
     rspec,
     surefire,
@@ -44,10 +45,10 @@ from errorkb.logs.formats.testing import (
 TOOL_FORMATS = tuple(
     module.FORMAT
     for module in (
-        *(github_actions, travis, gitlab, jenkins),
+        *(github_actions, travis, gitlab, jenkins, errorkb_run),
         *(pip, uv, poetry, npm, pnpm, apt),
         *(buildkit, make, ninja, cmake, pre_commit, maven, gradle, cargo),
-        *(pytest, unittest, jest, vitest, mocha, tap, go_test, ginkgo, cargo_test),
+        *(pytest, unittest, jest, vitest, playwright, mocha, tap, go_test, ginkgo, cargo_test),
         *(surefire, dotnet_test, ctest, rspec),
         *(mypy, ruff, tsc, javac, go_build, rustc, eslint, formatters, ld, gcc),
         *(systemd, kubectl, spring, terraform),

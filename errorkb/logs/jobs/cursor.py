@@ -148,13 +148,17 @@ class Cursor:
     ) -> None:
         """A failed test. Its cause is the exception in `trace`, or else the first words there."""
         trace = lines if trace is None else trace
-        if events := self.exceptions_in(trace):
+        if events := self._exceptions_in(trace):
             events = [replace(event, frames=event.frames or tuple(frames)) for event in events]
             self._emit(events, ReportKind.TEST, lines, test)
         else:
             self.report(ReportKind.TEST, trace, lines, frames=frames, test=test)
 
-    def exceptions_in(self, lines: Sequence[OutputLine]) -> list[Event]:
+    def exception_on(self, lines: Sequence[OutputLine]) -> Event | None:
+        """The exception that the first of these lines names."""
+        return next(iter(self._exceptions_in(lines[:1])), None)
+
+    def _exceptions_in(self, lines: Sequence[OutputLine]) -> list[Event]:
         """The last chain of exceptions in these lines that has a stack, or else the first."""
         events: list[Event] = []
         parser = EventParser(events.append, self.state.chain_numbers)

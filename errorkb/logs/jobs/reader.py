@@ -1,16 +1,15 @@
 """Finds steps and tools' reports in a log, before its ordinary lines are read.
 
-One Hyperscan pass looks for the markers of every tool, so a line without one costs no Python at
+One RE2 pass looks for the markers of every tool, so a line without one costs no Python at
 all. The lines of a report are then blanked, so that each is read only once.
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-import hyperscan
+import re2
 
 from errorkb.errors import InputError
 from errorkb.logs.events import Event
@@ -31,7 +30,6 @@ _RULES = [rule for each in TOOL_FORMATS for rule in each.rules]
 class JobReader:
     def __init__(self, emit: Callable[[Event], None]) -> None:
         self._state = JobState(emit)
-        self._scratch = hyperscan.Scratch(_markers())
         self._before = b""
         self._number = 1
 
@@ -39,11 +37,8 @@ class JobReader:
     def steps(self) -> list[JobStep]:
         return self._state.outline.steps
 
-    def unclaimed(self, blocks: Iterator[bytes], *, has_failed: bool = False) -> Iterator[bytes]:
-        """The same blocks, with the lines that it has taken left empty.
-
-        `has_failed` says that the program that wrote the log ended with a failing status.
-        """
+    def unclaimed(self, blocks: Iterator[bytes]) -> Iterator[bytes]:
+        """The same blocks, with the lines that it has taken left empty."""
         block = b""
         try:
             for following in blocks:
@@ -56,15 +51,15 @@ class JobReader:
             raise
         if block:
             yield self._read(block, b"")
-        self._finish(has_failed=has_failed)
+        self._state.outline.end(self._number, StepResult.UNKNOWN)
 
     def _read(self, block: bytes, after: bytes) -> bytes:
         first, claimed, rewritten = self._number, self._state.claimed, self._state.rewritten
         if hits := self._hits(block):
             window = LineWindow(self._before + block + after, first - self._before.count(b"\n"))
-            for number, rules in hits.items():
+            for number, rules in hits:
                 if number not in claimed:
-                    self._apply(sorted(rules), window, rewritten.get(number) or window[number])
+                    self._apply(rules, window, rewritten.get(number) or window[number])
         self._number += block.count(b"\n")
         self._before = (self._before + block[-_BYTES_BEFORE:])[-_BYTES_BEFORE:]
         return self._edited(block, first) if claimed or rewritten else block
@@ -81,21 +76,18 @@ class JobReader:
         state.rewritten = {n: line for n, line in state.rewritten.items() if n >= self._number}
         return b"\n".join(lines)
 
-    def _hits(self, block: bytes) -> dict[int, set[int]]:
-        """The rules whose markers each line has, by its number and in order."""
+    def _hits(self, block: bytes) -> list[tuple[int, list[int]]]:
+        """Each line that has a marker: its number, and the rules whose markers it has."""
         plain = _COLOUR.sub(b"", block) if b"\x1b" in block else block
-        ends: list[tuple[int, int]] = []
-
-        def note(rule: int, _start: int, end: int, *_: Any) -> None:
-            ends.append((end - 1, rule))
-
-        _markers().scan(plain, match_event_handler=note, scratch=self._scratch)
-        hits: dict[int, set[int]] = defaultdict(set)
+        any_marker, each_marker = _markers()
+        hits = []
         position, number = 0, self._number
-        for end, rule in sorted(ends):
-            number += plain.count(b"\n", position, end)
-            position = end
-            hits[number].add(rule)
+        while found := any_marker.search(plain, position):
+            start = plain.rfind(b"\n", 0, found.start()) + 1
+            number += plain.count(b"\n", position, start)
+            end = plain.find(b"\n", start)
+            position = len(plain) if end < 0 else end
+            hits.append((number, sorted(each_marker.Match(plain[start:position]) or ())))
         return hits
 
     def _apply(self, rules: list[int], window: LineWindow, line: OutputLine) -> None:
@@ -113,17 +105,13 @@ class JobReader:
         rule.read(Cursor(self._state, window, line, rule.tool, prefix), found)
         return True
 
-    def _finish(self, *, has_failed: bool) -> None:
-        outline = self._state.outline
-        if has_failed and not any(s.is_outer and s.exit_line for s in outline.steps):
-            window = LineWindow(self._before, self._number - self._before.count(b"\n"))
-            Cursor(self._state, window, OutputLine(window.numbers.stop, ""), "").job_failed()
-        outline.end(self._number, StepResult.UNKNOWN)
-
 
 @cache
-def _markers() -> hyperscan.Database:
-    database = hyperscan.Database()
-    expressions = [rule.marker.encode() for rule in _RULES]
-    database.compile(expressions=expressions, ids=list(range(len(expressions))), flags=0)
-    return database
+def _markers() -> tuple[Any, Any]:
+    """RE2 compiles these in 2 ms. Hyperscan would scan faster, but takes half a second."""
+    markers = [rule.marker.encode() for rule in _RULES]
+    each_marker = re2.Set.SearchSet()
+    for marker in markers:
+        each_marker.Add(marker)
+    each_marker.Compile()
+    return re2.compile(b"|".join(markers)), each_marker

@@ -20,8 +20,7 @@ class JobJudge:
         self._failed = [step for step in steps if step.result is StepResult.FAILED]
         self._guesses = {e.exit_line: e for e in errors if e.kind is ReportKind.GUESS}
         self._errors = [e for e in errors if e.kind is not ReportKind.GUESS]
-        passed = [step for step in steps if step.result is StepResult.PASSED]
-        self._passed = passed
+        self._passed = [step for step in steps if step.result is StepResult.PASSED]
         self._roots = [e for e in self._errors if not e.cause]
         self._causes: list[RankedError] = []
 
@@ -60,9 +59,8 @@ class JobJudge:
             self._causes.append(cause)
             cause.precedence = len(self._causes)
         for error in inside:
-            cause = _cause_of(error, causes or self._causes[-1:])
-            if cause and error not in causes:
-                error.role, error.cause = Role.CONSEQUENCE, cause
+            if error not in causes and (followed := _cause_of(error, causes or self._causes[-1:])):
+                error.role, error.cause = Role.CONSEQUENCE, followed
 
     def _unreported(self, step: JobStep, inside: list[RankedError]) -> list[RankedError]:
         """The causes of a step that ends with no tool's explanation."""
@@ -151,7 +149,9 @@ def _cause_of(error: RankedError, causes: Sequence[RankedError]) -> RankedError 
     earlier = [c for c in causes if c.group.line <= error.last_line + weights.FOLLOW_ON_LINES]
     if error.tier in (Tier.WRAPPER, Tier.FALLOUT):
         return (earlier or causes)[0]
-    return earlier[0] if earlier else None
+    # Tests log errors on purpose, so one between two failed tests follows from neither.
+    is_amid_tests = any(c.kind is ReportKind.TEST and c.last_line > error.last_line for c in causes)
+    return earlier[0] if earlier and not is_amid_tests else None
 
 
 def _set_aside(error: RankedError) -> None:

@@ -1,6 +1,6 @@
 """Judges a message by its own words: is it a wrapper, fallout, a crash, or a possible failure?
 
-These lists hold what any program may print. A library's words are in fixtures/library-words.yaml.
+These lists hold what any program may print. A library's words are in fixtures/library-words.toml.
 """
 
 import re
@@ -33,6 +33,7 @@ _POINTS_ELSEWHERE = re.compile(
         r"(?:following|above|previous|original) (?:error|exception)|\(caused by",
         r"with (?:error|exception)\b|unhandled errors in a |child (?:process )?failed",
         r"returned non-zero exit status|^process \S* terminated|^exception in worker",
+        r"^\W*+\d++ (?:test|check)\S* failed",
         r" raised:$|^from previous event|^in +(?:\.{0,2}/|multi |\w*error)",
         r"^internal server error|^process completed with exit code|^task exception was never",
     )

@@ -55,12 +55,16 @@ class Command(base.Command):
     def _diagnose(
         self, program: str, outcome: Outcome, asker: asking.Asker, options: dict[str, Any]
     ) -> None:
+        ending = f"errorkb: the command exited with {outcome.status}."
         if options["format"] != "json":
-            print(f"\nerrorkb: the command exited with {outcome.status}.\n", file=sys.stderr)
+            print(f"\n{ending}\n", file=sys.stderr)
         if not asker.lookup.versions:
             versions = versions_of_run(program, outcome.output)
             asker = replace(asker, lookup=replace(asker.lookup, versions=versions))
-        reply = asker.ask([LogInput.of(outcome.output)], options["limit"])
+        # With this last line, the diagnosis always has a cause, if only a guess.
+        log = outcome.output.removesuffix(b"\n") + f"\n{ending}\n".encode()
+        reply = asker.ask([LogInput.of(log)], options["limit"])
+        reply = reply.replace(lines=reply.lines - 1)
         if outcome.dropped_lines:
             note = f"Only the last {KEPT_BYTES >> 20} MiB of the output were read."
             reply = reply.moved_down(outcome.dropped_lines).replace(notes=(*reply.notes, note))

@@ -19,4 +19,4 @@ def _cannot_start(at: Cursor, found: Found) -> None:
 @FORMAT.on("cancelling refresh attempt: ", r".*(?:nested exception is|refresh attempt:) ")
 def _refresh_cancelled(at: Cursor, found: Found) -> None:
     innermost = [at.line._replace(text=at.line.text[found.end() :])]
-    at.report(ReportKind.STATUS, innermost, like=next(iter(at.exceptions_in(innermost)), None))
+    at.report(ReportKind.STATUS, innermost, like=at.exception_on(innermost))

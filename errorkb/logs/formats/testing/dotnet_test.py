@@ -20,7 +20,7 @@ def _test_fails(at: Cursor, found: Found) -> None:
     frames = [frame for line in reversed(lines) if (frame := trailing_frame(line.text))]
     # `System.FormatException : …`
     head = [line._replace(text=line.text.replace(" : ", ": ", 1)) for line in message[:1]]
-    like = next(iter(at.exceptions_in(head)), None)
+    like = at.exception_on(head)
     said = [*head, *message[1:]]
     at.report(ReportKind.TEST, said, lines, frames=frames, test=found["test"], like=like)
 

@@ -18,10 +18,15 @@ def report_javascript_test(at: Cursor, test: str, lines: list[OutputLine], skip:
     message = [line for line in up_to(rf"{_EXCERPT}|at \S|❯ ", body) if line.text]
     frames = [frame for line in reversed(body) if (frame := _frame(line))]
     # Only the message's first line may name a class. What follows is often a difference.
-    if errors := at.exceptions_in(message[:1]):
-        at.report(ReportKind.TEST, message, lines, frames=frames, test=test, like=errors[0])
-    else:
-        at.report(ReportKind.TEST, message, lines, frames=frames, test=test)
+    like = at.exception_on(message)
+    at.report(ReportKind.TEST, message, lines, frames=frames, test=test, like=like)
+
+
+def numbered_failure(at: Cursor) -> list[OutputLine]:
+    """The lines under `1) title`, up to the last frame. A message's own are not all indented."""
+    lines = at.after(until=r"(?<=\s)\d++\) |\d++ (?:failed|passed|passing|flaky)\b", limit=300)
+    frames = [position for position, line in enumerate(lines) if fit(r"at \S", line)]
+    return lines[: frames[-1] + 1] if frames else at.indented()
 
 
 def _frame(line: OutputLine) -> Frame | None:

@@ -31,6 +31,12 @@ def _console(at: Cursor, found: Found) -> None:
     at.claim(at.indented())
 
 
+# `FAIL ./shop.test.js (5.2 s)`
+@FORMAT.on(r"FAIL +[^\s]+\.[cm]?[jt]s", r"FAIL ++\S+\.[cm]?[jt]sx?(?: \(.*\))?$")
+def _file_fails(at: Cursor, found: Found) -> None:
+    at.report(ReportKind.SUMMARY, [at.line])
+
+
 # After this, every failure is printed again.
 @FORMAT.on("Summary of all failing tests", "Summary of all failing tests")
 def _summary(at: Cursor, found: Found) -> None:
