@@ -17,7 +17,7 @@ _ABANDONED_SECONDS = 24 * 3600
 
 @dataclass(frozen=True, slots=True)
 class Downloads:
-    """One package's archives, each at VERSION/SHA-256/FILE so that damage shows."""
+    """One package's archives, each at VERSION/SHA-256/FILE, so that a damaged one is noticed."""
 
     folder: Path
 
@@ -33,7 +33,7 @@ class Downloads:
 
 @contextmanager
 def scratch_folder(cache: Path) -> Iterator[Path]:
-    """Beside the downloads, so that one is moved into place whole or not at all."""
+    """It lies in the cache, so that a finished download can be moved into place in one step."""
     try:
         (cache / "scratch").mkdir(parents=True, exist_ok=True)
         _sweep(cache / "scratch")

@@ -13,6 +13,7 @@ from errorkb.ecosystems.fetching.programs import run
 _FETCHED_TOGETHER = 100
 # No other toolchain is downloaded, and no workspace or vendor folder above ours applies.
 _SETTINGS = {"GOTOOLCHAIN": "local", "GOWORK": "off", "GO111MODULE": "on", "GOFLAGS": "-mod=mod"}
+# Trying again would not help: `reading https://host/a/@v/v1.0.0.info: 404 Not Found`
 _LASTING_FAILURE = re.compile(
     r"\b(?:40[134]|410)\b|not found|unknown revision|invalid|no matching versions|malformed"
     r"|checksum mismatch|disabled by GOPROXY|no such file"

@@ -53,6 +53,7 @@ file('wanted.txt').eachLine { line, number ->
 """
 # Failed to execute goal … on project m12: Could not find artifact …
 _FAILED_MODULE = re.compile(r"on project m(\d+): (.*?)(?: -> \[Help \d+\])?$", re.M)
+# How Maven and Gradle say that a repository lacks a file.
 _ABSENT = re.compile("Could not find|Failure to find|was not found|Failed to resolve version")
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        """Loaded on first use: a diagnosis needs only `names`, and must start quickly."""
+        """Each is loaded on first use, so that a command which scans nothing starts quickly."""
         if name not in _MODULES:
             raise AttributeError(name)
         return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -2,13 +2,11 @@
 
 import re
 
-from errorkb.ecosystems import canonical as canonical
 from errorkb.ecosystems.errors import SourceError
-from errorkb.ecosystems.errors import without_credentials as without_credentials
 
 _PART = r"[A-Za-z0-9_][A-Za-z0-9._-]{0,99}"
 _REPO = re.compile(f"{_PART}/{_PART}")
-# These are routes of the site.
+# A project's page is /OWNER/NAME/, and these two would clash with the site's own routes.
 RESERVED_OWNERS = ("api", "data")
 # Hosts whose address for a file at a commit is known: {url}/blob/{ref}/{path}.
 _HOSTED = re.compile(

@@ -7,8 +7,8 @@ import requests
 from requests.adapters import HTTPAdapter
 from urllib3 import Retry
 
+from errorkb.ecosystems.errors import without_credentials
 from errorkb.errors import InputError
-from errorkb.scanner.sources.names import without_credentials
 from errorkb.text import shorten
 
 _TIMEOUT_SECONDS = (10, 300)

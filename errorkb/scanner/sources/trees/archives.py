@@ -47,7 +47,7 @@ _TAR_BUFFER = 32 * 1024
 _WRITTEN_BEFORE_COUNTING = 5000
 # What macOS adds beside the folder that it packs.
 _MACOS_EXTRAS = ("__MACOSX", "._", ".DS_Store")
-# Faults of one member's name, unlike a full disk.
+# These errors come from one member's name, so the other members can still be unpacked.
 _BAD_NAME = (
     errno.EEXIST,
     errno.EILSEQ,
@@ -208,7 +208,7 @@ def _zip_members(archive: Path) -> Iterator[_ArchiveMember]:
 
 
 def _tar_members(stream: io.BufferedIOBase, budget: _UnpackBudget) -> Iterator[_ArchiveMember]:
-    # Passing over a member costs as much as reading it, so the whole stream is metered.
+    # A skipped member is still decompressed, so every byte counts against the limit.
     metered = _MeteredStream(stream, budget)
     source = cast(IO[bytes], metered)
     with stream, tarfile.open(fileobj=source, mode="r|", bufsize=_TAR_BUFFER) as tar:

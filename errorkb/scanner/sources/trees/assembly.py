@@ -19,7 +19,7 @@ from errorkb.text import storable
 class Provenance:
     """What the user, the registry or git says about a tree."""
 
-    # For a tree that does not name itself.
+    # Used if the tree has no manifest that names it.
     name: str
     repo: str = ""
     # Overrides the version in the tree's metadata.
@@ -120,7 +120,7 @@ def _repository(
 
 
 def _path_map_of(names: dict[str, str]) -> PathMap:
-    """A repository's own layout says where each import-relative path lies in it."""
+    """The prefixes that turn import-relative paths back into the repository's own."""
     pairs = {}
     for path, name in sorted(names.items()):
         if name.endswith(f"/{path}"):

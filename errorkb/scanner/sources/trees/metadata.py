@@ -24,7 +24,7 @@ class PackageMetadata:
     description: str = ""
     # Where its repository may be, best first.
     urls: tuple[str, ...] = ()
-    # "pypi" or "npm", where the name is one of theirs.
+    # "pypi" or "npm" for their manifests; empty for any other.
     ecosystem: str = ""
     # How a published release was packed; empty for a working tree.
     form: Literal["", "sdist", "wheel", "npm"] = ""

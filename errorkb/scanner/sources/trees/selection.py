@@ -35,7 +35,7 @@ _NOT_IN_ROOT = frozenset({
 })  # fmt: skip
 _BUILT = frozenset({"dist", "build", "out"})
 _SOURCE_FOLDERS = ("src", "lib", "source")
-# One bundle for each module system: CommonJS stands for the others.
+# A package may ship the same code once for each module system. The CommonJS copy is enough.
 _OTHER_BUNDLES = frozenset({"esm", "es", "es6", "mjs", "umd", "browser"})
 _TEST_FILE = re.compile(
     r"test_.*\.(py|c|cc|cpp|cu|rb)|.*_(test|unittest)\.(py|go|c|cc|cpp|cu|rb|rs)|conftest\.py"
@@ -57,7 +57,7 @@ def is_worth_listing(name: str) -> bool:
 
 
 def is_worth_unpacking(path: str) -> bool:
-    # The first folder may be only a wrapper, so it is not judged yet.
+    # The first folder may be the archive's wrapper, whose name says nothing about its files.
     *folders, name = path.split("/")
     return is_worth_listing(name) and not any(map(is_never_source, folders[1:]))
 
@@ -87,7 +87,7 @@ def ancestors(path: str) -> Iterator[tuple[str, str]]:
 
 
 class SourceTree:
-    """Judges the files that lie outside Python packages."""
+    """Says which of a tree's files are source, for those outside Python packages."""
 
     def __init__(self, paths: Collection[str]) -> None:
         self._paths = frozenset(paths)
