@@ -323,7 +323,7 @@ class ReplyPresenter:
         yield from reply.notes
         if not reply.notes and any(f.history and f.history.can_look_up for f in reply.findings):
             yield "With `--online`, errorkb looks through releases for one that repairs this."
-        if reply.findings and self.scan_command:
+        if reply.findings and self.scan_command and not reply.findings[0].fixes:
             yield f"The log names code that is not scanned yet: {quoted(self.scan_command)}"
         if reply.omitted:
             yield f"{counted(reply.omitted, 'more finding')} not shown; `--limit 0` shows all."

@@ -102,7 +102,7 @@ class _ProviderSide:
     def upgrade(self, boundary: Boundary) -> Fix | None:
         need, course = self.need, self.course
         end = course.interlude[1] if not course.later and course.interlude else None
-        evidence = fact(boundary.before, "It is the last without.")
+        evidence = fact(boundary.before, "It is the last that lacks it.")
         reason = f"which {need.has} {need.label}"
         return upgrade(self.case, boundary.after, reason, evidence, below=end)
 
