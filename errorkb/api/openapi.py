@@ -4,8 +4,9 @@ from functools import cache
 from typing import Any
 
 from csp.decorators import csp_update
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.generators import SchemaGenerator
@@ -14,6 +15,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from errorkb.addresses import base_url
 from errorkb.api import shapes
 from errorkb.api.tokens import TokenAuthentication
 
@@ -52,6 +54,15 @@ class SchemaView(APIView):
     @extend_schema(exclude=True)
     def get(self, request: Request) -> Response:
         return Response(_schema())
+
+
+@require_safe
+def index(request: HttpRequest) -> HttpResponse:
+    """Whoever tries /api is looking for the docs."""
+    if "text/html" in request.headers.get("Accept", ""):
+        return redirect("api:docs")
+    pages = {name: base_url(request) + reverse(f"api:{name}") for name in ("docs", "schema")}
+    return JsonResponse(pages)
 
 
 # Swagger UI's stylesheet holds its icons.

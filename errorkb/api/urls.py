@@ -31,6 +31,7 @@ urlpatterns = [
     re_path(r"^metrics/?$", metrics.metrics, name="metrics"),
     re_path(r"^data/(?P<name>(?:manifest|index|repos)\.json)/?$", dataset.data_file),
     re_path(r"^data/(?P<name>repos/(?P<repo>[\w.-]+/[\w.-]+)\.json)/?$", dataset.data_file),
+    re_path(r"^api/?$", openapi.index),
     re_path(r"^(?:api|data)/", errors.no_such_route),
     re_path(r"^-/api/?$", openapi.docs, name="docs"),
 ]

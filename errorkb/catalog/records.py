@@ -85,7 +85,7 @@ class RecordView:
         if self.origin == Origin.IMPORTED:
             return self.text
         quotes = {
-            name: shorten(value, _LONGEST_QUOTE) if value else f"<{name}>"
+            name: shorten(value, _LONGEST_QUOTE) if value else ""
             for name, value in self._by_advice_names(values or {}).items()
         }
         return self.text.quoting(quotes)

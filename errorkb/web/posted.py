@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import BinaryIO, cast
 from urllib.parse import unquote_to_bytes
 
+from django.conf import settings
 from django.http import HttpRequest
 
 from errorkb.errors import InputError
 from errorkb.logs import LogInput
+from errorkb.logs.archives import Unpacker
 from errorkb.text import storable
 
 _MOST_FILES = 20
@@ -34,10 +36,8 @@ def read_paste(request: HttpRequest) -> Paste:
     files = request.FILES.getlist("file")
     if len(files) > _MOST_FILES:
         raise InputError(f"send at most {_MOST_FILES} files at a time")
-    if files and not any(file.size for file in files) and not request.POST.get("log", "").strip():
-        names = ", ".join(storable(file.name or "file") for file in files)
-        raise InputError(f"{names} {'is' if len(files) == 1 else 'are'} empty")
     named = [(storable(file.name or "file"), cast(BinaryIO, file)) for file in files]
+    _refuse_unless_any_is_a_log(named)
     text = request.POST.get("log", "").encode(errors="replace")
     return _paste(text, named, typed="typed" in request.POST)
 
@@ -53,6 +53,16 @@ def refused_text(request: HttpRequest) -> str:
     is_form = request.content_type == "multipart/form-data"
     text = request.POST.get("log", "") if is_form else ""
     return storable(text) if len(text) <= _LONGEST_SHOWN else ""
+
+
+def _refuse_unless_any_is_a_log(files: list[tuple[str, BinaryIO]]) -> None:
+    """Even with text in the box, since whoever chose a file expects an answer about it."""
+    unpacker = Unpacker(settings.ERRORKB_MAX_LOG_BYTES)
+    if files and not next(unpacker.logs(LogInput(*file) for file in files), None):
+        names = ", ".join(name for name, _ in files)
+        raise InputError(f"{names} {'is' if len(files) == 1 else 'are'} empty")
+    for _, stream in files:
+        stream.seek(0)
 
 
 def _paste(text: bytes, files: list[tuple[str, BinaryIO]], *, typed: bool) -> Paste:

@@ -4,10 +4,12 @@ import { liveResults, watchTyping } from "./search.js";
 
 // A browser takes seconds to lay out more text than this, so it is sent as a file instead.
 const LONGEST_SHOWN = 300_000;
+// Firefox keeps at most 16 MB with an entry of its history.
+const LONGEST_KEPT = 7_000_000;
 
 export function enhancePasteBox(form) {
   const box = form.elements.log;
-  const isTyped = watchTyping(box, box.value !== "");
+  const isTyped = watchTyping(box, box.defaultValue !== "");
   const searchUrl = () =>
     isTyped() && box.value.trim() && `${form.dataset.search}?${new URLSearchParams({ q: box.value.trim() })}`;
 
@@ -33,17 +35,56 @@ export function enhancePasteBox(form) {
     form.elements.file.value = "";
     setBusy(form, false);
   });
-  acceptPastes(form);
+  leaveOldTextOut(form);
+  acceptPastes(form, holdHugePastes(form));
   acceptDrops(form);
 }
 
-function acceptPastes(form) {
+/** Adds to what the browser keeps for this page, and gives back after Back or a reload. */
+function remember(facts) {
+  history.replaceState({ ...history.state, ...facts }, "");
+}
+
+/** Text that was diagnosed before Back stays in the box, but does not go along with a file. */
+function leaveOldTextOut(form) {
+  form.elements.log.addEventListener("input", () => history.state?.sent && remember({ sent: false }));
+  form.addEventListener("formdata", (event) => {
+    if (history.state?.sent && form.elements.file.files.length) event.formData.delete("log");
+    remember({ sent: true });
+  });
+}
+
+/** Returns a function that takes a paste too large for the box, and shows a line in its place. */
+function holdHugePastes(form) {
+  const line = document.getElementById("held");
+  let held = history.state?.held ?? "";
+  const show = () => {
+    line.hidden = !held;
+    line.firstChild.textContent = `Pasted text, ${held.trimEnd().split("\n").length.toLocaleString("en")} lines`;
+  };
+  const hold = (text) => {
+    if (text === held) return;
+    held = text;
+    remember({ held: text.length <= LONGEST_KEPT ? text : "" });
+    show();
+  };
+  show();
+  line.querySelector("button").addEventListener("click", () => hold(""));
+  form.elements.log.addEventListener("input", () => hold(""));
+  form.addEventListener("submit", () => {
+    if (held && !form.elements.file.files.length) attach(form, [new File([held], "pasted text")]);
+  }, { capture: true });
+  return hold;
+}
+
+function acceptPastes(form, hold) {
   document.addEventListener("paste", (event) => {
     const text = event.clipboardData.getData("text/plain");
-    const files = text.length > LONGEST_SHOWN ? [new File([text], "pasted text")] : text ? [] : event.clipboardData.files;
+    const files = text ? [] : event.clipboardData.files;
     form.elements.log.focus();
-    if (!files.length) return;
+    if (text.length <= LONGEST_SHOWN && !files.length) return;
     event.preventDefault();
+    if (text) hold(text);
     send(form, files);
   });
 }
@@ -64,10 +105,14 @@ function acceptDrops(form) {
   });
 }
 
-function send(form, files) {
+function attach(form, files) {
   const transfer = new DataTransfer();
   for (const file of files) transfer.items.add(file);
   form.elements.file.files = transfer.files;
+}
+
+function send(form, files) {
+  attach(form, files);
   form.requestSubmit();
 }
 

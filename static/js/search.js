@@ -9,12 +9,16 @@ const FILLER = /^(an|and|be|for|in|is|of|on|or|the|to)$/i;
 
 /** Returns a test of whether all that the field holds was typed, and is one short line. */
 export function watchTyping(field, pasted = false) {
+  // After Back, the browser refills the field without an event, and that text may have been pasted.
+  let seen = field.defaultValue;
+  field.addEventListener("beforeinput", () => (pasted ||= field.value !== seen));
   field.addEventListener("input", (event) => {
-    // Undoing can bring a paste back.
-    if (/^(insertFrom|history)/.test(event.inputType)) pasted = true;
-    else if (field.value === "" || field.value === event.data) pasted = false;
+    // Undoing can bring a paste back, and some browsers report their refilling as an input.
+    if (!/^(insert(Text|CompositionText|LineBreak)|delete)/.test(event.inputType)) pasted = true;
+    if (field.value === "" || (event.inputType === "insertText" && field.value === event.data)) pasted = false;
+    seen = field.value;
   });
-  return () => !pasted && field.value.length <= LONGEST_TYPED && !field.value.includes("\n");
+  return () => !pasted && field.value === seen && field.value.length <= LONGEST_TYPED && !field.value.includes("\n");
 }
 
 /** Returns a function that shows the part of the search page at an address, or cancels without one. */
@@ -26,14 +30,24 @@ export function liveResults(id) {
     if (!url) return;
     timer = setTimeout(async () => {
       request = new AbortController();
-      const page = await fetchPage(url, { signal: request.signal });
-      if (!page) return;
+      const { signal } = request;
+      const page = await fetchPage(url, { signal });
+      if (signal.aborted) return;
+      if (!page) return showFailure(id);
       document.getElementById("announcer").textContent = page.querySelector(".tally")?.textContent;
       replacePart(page, id);
       markWords(page.querySelector("[name=q]").value);
       whenShown?.();
     }, PAUSE_MS);
   };
+}
+
+/** The results on show are for other words, so they must go. */
+function showFailure(id) {
+  const text = "The server did not answer. Press Enter to search again.";
+  const notice = Object.assign(document.createElement("p"), { className: "notice bad", textContent: text });
+  document.getElementById(id).replaceChildren(notice);
+  document.getElementById("announcer").textContent = text;
 }
 
 export function enhanceSearchForm(form) {

@@ -127,7 +127,7 @@ def test_advice_follows_a_message_to_another_file_and_hole_name(scan):
         "widgets/moved.py",
         "a.db is open.",
     )
-    assert answer.view.advice().meaning == "<x> is open."
+    assert answer.view.advice().meaning == "`x` is open."
 
 
 def test_removal_keeps_written_advice(scan):

@@ -8,18 +8,27 @@ from axe_playwright_python.sync_playwright import Axe
 from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
-_PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+_PROGRAMS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("firefox-esr", "firefox"),
+}
 
 # Only a failure waits this long, and a busy machine must not be one.
-expect.set_options(timeout=20_000)
+PATIENCE_SECONDS = 20
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+
+
+def find_program(browser):
+    program = next(filter(None, map(shutil.which, _PROGRAMS[browser])), None)
+    if not program:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"no {browser} is on PATH")
+    return program
 
 
 @pytest.fixture(scope="module")
 def chromium():
     """For one module only: Playwright holds an event loop that other tests must not find."""
-    program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
-    if not program:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("no Chromium is on PATH")
+    program = find_program("chromium")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Django takes that loop for a sign that its caller is asynchronous.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
@@ -67,3 +76,13 @@ def diagnose(page, log):
     page.get_by_role("textbox").fill(log)
     with page.expect_navigation():
         page.get_by_role("button", name="Diagnose").click()
+
+
+def click(page, name, role="button"):
+    with page.expect_navigation():
+        page.get_by_role(role, name=name).click()
+
+
+def paste(page, text):
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.keyboard.press("ControlOrMeta+V")

@@ -1,17 +1,18 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from errorkb.catalog.exchange.importing import import_paths
 from errorkb.catalog.models import ScanJob
-from tests.catalog.builders import POOL, raising, schema2, write_json
-from tests.web.browser import assert_accessible, diagnose
+from tests.catalog.builders import POOL, POOL_LINE, raising, schema2, write_json
+from tests.web.browser import assert_accessible, click, diagnose, paste
 from tests.web.helpers import (
     ACCEPTANCE_LINE,
     ACCEPTANCE_LOG,
     ACCEPTANCE_URL,
     MARKUP,
     POOL_URL,
-    SECRET,
     chatter,
 )
 
@@ -19,16 +20,6 @@ WARNING = (
     "UserWarning: The parameter max_tokens will be overwritten by speculated number of tokens."
 )
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
-
-
-def click(page, name, role="button"):
-    with page.expect_navigation():
-        page.get_by_role(role, name=name).click()
-
-
-def paste(page, text):
-    page.evaluate("text => navigator.clipboard.writeText(text)", text)
-    page.keyboard.press("ControlOrMeta+V")
 
 
 def requests_of(page):
@@ -111,20 +102,6 @@ def test_a_dropped_file_and_a_huge_paste_are_diagnosed_at_once(page, bundled):
     expect(page.locator("#log1-8005")).to_be_in_viewport()
 
 
-def test_a_log_is_shared_masked_and_deleted(page, new_page, bundled):
-    diagnose(page, f"Authorization: Bearer {SECRET}\n{ACCEPTANCE_LOG}")
-    click(page, "Share…")
-    assert_accessible(page)
-    click(page, "Make the link")
-    reader = new_page()
-    reader.goto(page.locator("#share-link").inner_text())
-    expect(reader.locator("h1")).to_have_text("Found the cause")
-    assert SECRET not in reader.content()
-    expect(reader.get_by_role("button", name="Delete now")).to_have_count(0)
-    click(page, "Delete now")
-    assert reader.reload().status == 404
-
-
 def test_scan_progress_updates_itself(page, catalog):
     ScanJob.objects.create(source="pypi:widgets", status="running", files_done=1, files_total=9)
     page.clock.install()
@@ -163,3 +140,30 @@ def test_pages_are_accessible_and_fit_the_screen(new_page, bundled, scan, option
         page.goto(path)
         assert_accessible(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+@pytest.mark.parametrize("noise", ["", " and then some more words" * 40])
+def test_the_first_screen_holds_cause_fix_verdict_and_raising_line(new_page, scan, noise):
+    scan(POOL)
+    page = new_page(viewport={"width": 1280, "height": 800})
+    diagnose(page, f"{POOL_LINE}{noise}\n{chatter(30)}")
+    for part in ("h2", ".best-fix", ".verdict", ".source mark"):
+        expect(page.locator(f"#finding-1 {part}").first).to_be_in_viewport(ratio=1)
+
+
+def test_live_results_give_way_to_a_notice_when_the_server_fails(page, bundled):
+    page.goto("/")
+    page.keyboard.type("buffer too smal")
+    expect(page.locator("#hits")).to_contain_text("out_tokens buffer too small")
+    page.evaluate("window.fetch = () => Promise.reject(new TypeError()); null")
+    page.keyboard.type("l")
+    expect(page.locator("#hits")).to_have_text(re.compile("^The server did not answer"))
+
+
+def test_the_api_leads_to_its_docs_which_follow_a_dark_scheme(new_page, catalog):
+    page = new_page(color_scheme="dark")
+    page.goto("/api")
+    expect(page.locator("#reference")).to_contain_text("/api/match")
+    expect(page.locator("#reference")).to_have_css("background-color", "rgb(26, 28, 33)")
+    colour = page.locator(".opblock-tag").first.evaluate("tag => getComputedStyle(tag).color")
+    assert min(map(int, re.findall(r"\d+", colour))) > 180

@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import logging
 from urllib.parse import urlencode
@@ -9,11 +10,13 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from errorkb.catalog import jobs
+from errorkb.catalog import editing, jobs
 from errorkb.catalog.models import ScanJob
+from errorkb.catalog.records import get_record
 from errorkb.web.posted import read_paste
 from tests.access.people import account
 from tests.catalog.builders import POOL, POOL_LINE
+from tests.logs.packing import zipped
 from tests.web.helpers import (
     ACCEPTANCE_LINE,
     ACCEPTANCE_LOG,
@@ -79,6 +82,47 @@ def test_files_that_share_a_name_each_keep_their_own_lines(bundled, client):
     assert response.text.count('class="line cause"') == 1
 
 
+@pytest.mark.parametrize("pack", [bz2.compress, lambda log: zipped({"job/a.log": log})])
+def test_a_crash_in_a_packed_file_is_found_and_its_lines_shown(bundled, client, pack):
+    response = client.post("/", {"file": upload("run", pack(ACCEPTANCE_LOG.encode()))})
+    assert "Found the cause" in text_of(response)
+    assert f'data-number="5">{ACCEPTANCE_LINE}</a>' in response.text
+
+
+def test_a_file_that_is_cut_short_is_read_as_far_as_it_goes(bundled, client):
+    packed = gzip.compress((ACCEPTANCE_LOG + chatter(3000)).encode())
+    files = [upload("a.gz", packed[: len(packed) * 95 // 100]), upload("b.log", chatter(2))]
+    text = text_of(client.post("/", {"file": files}))
+    assert "a.gz, line 5" in text
+    assert "the gzip data in a.gz is damaged or cut short" in text
+
+
+def test_of_many_files_only_those_with_findings_are_shown(bundled, client):
+    files = {f"{n}.log": b"ready" for n in range(30)} | {"last.log": ACCEPTANCE_LOG.encode()}
+    response = client.post("/", {"file": upload("run.zip", zipped(files))})
+    assert 'href="#log1-5">run.zip/last.log, line 5' in response.text
+    assert "30 more files without findings" in text_of(response)
+
+
+def test_a_solution_that_repeats_a_worked_out_fix_is_left_out(bundled, client):
+    text = text_of(client.post("/", {"log": ACCEPTANCE_LOG}))
+    assert "number from 1 to 4" not in text
+    assert "synthetic_acceptance_rates" in text
+
+
+def test_a_package_that_is_being_scanned_is_not_offered_for_a_scan(bundled, client):
+    assert "errorkb scan pypi:vllm" in text_of(client.post("/", {"log": ACCEPTANCE_LOG}))
+    jobs.enqueue("pypi:vLLM==0.28.0")
+    assert "errorkb scan pypi:vllm" not in text_of(client.post("/", {"log": ACCEPTANCE_LOG}))
+
+
+def test_a_muted_crash_says_that_it_is_muted(bundled, client):
+    record = get_record("8b1a41be6c564a9e").record
+    editing.set_muted(record.project, record.template_key, True)
+    text = text_of(client.post("/", {"log": ACCEPTANCE_LOG}))
+    assert "Found only errors that your team has muted" in text
+
+
 def test_a_large_paste_gives_a_light_page(bundled, client):
     response = client.post("/", {"log": chatter(40_000) + ACCEPTANCE_LOG + chatter(40_000)})
     assert "log line 40,005" in text_of(response)
@@ -135,6 +179,7 @@ def test_the_example_works_before_anything_is_scanned(bundled, client):
     [
         ({"log": " \n"}, "paste a log"),
         ({"file": upload("logs.zip", b"PK\x03\x04rest")}, "logs.zip is damaged"),
+        ({"file": upload("err.log", b"")}, "err.log is empty"),
         ({"file": [upload("a.log", "a") for _ in range(21)]}, "at most 20 files"),
     ],
 )

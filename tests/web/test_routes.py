@@ -56,3 +56,15 @@ def test_opensearch_gives_a_working_address(bundled, client):
 @pytest.mark.parametrize("path", ["/llms.txt", "/favicon.ico"])
 def test_conventional_files_are_served(catalog, client, path):
     assert client.get(path, follow=True).status_code == 200
+
+
+def test_an_unknown_family_is_not_found_even_with_filters(bundled, client):
+    assert client.get("/-/families/no-such/?severity=error").status_code == 404
+
+
+def test_the_api_names_its_docs(client):
+    assert client.get("/api").json()["docs"].endswith("/-/api")
+
+
+def test_advice_without_a_log_names_its_values_as_code(bundled, client):
+    assert "from 1 to <code>n + 1</code>" in client.get(ACCEPTANCE_URL).text

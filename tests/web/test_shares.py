@@ -1,6 +1,11 @@
+import html
+import re
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.db.models import Sum
 from django.test import Client
 from django.utils import timezone
@@ -9,7 +14,7 @@ from errorkb.catalog.matching import hits
 from errorkb.catalog.models import ErrorRecord
 from errorkb.web.models import Share
 from errorkb.web.views import shares
-from tests.web.helpers import ACCEPTANCE_LOG, SECRET, text_of
+from tests.web.helpers import ACCEPTANCE_LOG, SECRET, chatter, field, text_of
 
 LOG = f"vllm 0.28.0 for ana@example.com in /home/ana/run, HF_TOKEN={SECRET}\n{ACCEPTANCE_LOG}"
 
@@ -81,3 +86,76 @@ def test_shares_are_bounded_in_size_lifetime_and_number(share, client, monkeypat
     monkeypatch.setattr(shares, "MOST_SHARES", 1)
     assert "all the shares" in text_of(client.post("/-/share/", {"log": LOG, "hours": 1}))
     assert Share.objects.count() == 1
+
+
+def previewed(client, page):
+    """The fields of the form that Share… leads to."""
+    response = client.post("/-/share/preview/", {"result": field(page, "result")})
+    text = html.unescape(re.search(r"(?s)<textarea[^>]*>\n(.*)</textarea>", response.text)[1])
+    return {name: field(response, name) for name in ("result", "preview")} | {
+        "log": text,
+        "hours": 1,
+    }
+
+
+def result_in(response):
+    return response.text.partition('<div class="result">')[2].split()
+
+
+def test_a_share_of_several_long_files_is_the_result_that_its_maker_saw(bundled, client):
+    logs = {"a.log": chatter(30), "b.log": chatter(3000) + (ACCEPTANCE_LOG + chatter(900)) * 3}
+    files = [SimpleUploadedFile(name, log.encode()) for name, log in logs.items()]
+    page = client.post("/", {"file": files})
+    shared = client.post("/-/share/", previewed(client, page), follow=True)
+    assert "b.log, line 3,005 3 times" in text_of(shared)
+    assert result_in(shared) == result_in(page)
+
+
+def test_a_secret_that_only_a_line_left_out_labels_is_masked_and_not_stored(bundled, client):
+    log = f"{chatter(300)}DB_PW=hunter2zz\n{chatter(900)}RuntimeError: the vault refused hunter2zz"
+    page = client.post("/", {"log": log})
+    markdown = client.post("/-/markdown/", {"result": field(page, "result")})
+    shared = client.post("/-/share/", previewed(client, page), follow=True)
+    again = client.post("/-/markdown/", {"share": field(shared, "share")})
+    for response in (markdown, shared, again):
+        assert "the vault refused [redacted]" in text_of(response)
+    assert "hunter2zz" not in str(list(Share.objects.values()))
+
+
+def test_what_is_edited_out_of_a_preview_leaves_the_findings_too(bundled, client):
+    log = "tenant initech starts\nready\nRuntimeError: no quota for initech"
+    form = previewed(client, client.post("/", {"log": log}))
+    form["log"] = form["log"].partition("\n")[2].replace("initech", "someone")
+    text = text_of(client.post("/-/share/", form, follow=True))
+    assert "log line 3 no quota for [redacted]" in text
+    assert "1 line left out" in text
+    assert "initech" not in str(list(Share.objects.values()))
+
+
+def test_a_form_that_is_sent_twice_makes_one_share(bundled, client):
+    form = previewed(client, client.post("/", {"log": LOG}))
+    assert client.post("/-/share/", form).url == client.post("/-/share/", form).url
+    assert Share.objects.count() == 1
+
+
+def test_a_result_that_the_site_did_not_make_is_refused(bundled, client):
+    form = previewed(client, client.post("/", {"log": LOG}))
+    form["result"] = form["result"][:-4]
+    assert "not from this site" in text_of(client.post("/-/share/", form))
+    assert client.post("/-/markdown/", form).status_code == 400
+
+
+def test_a_deleted_share_leaves_nothing_in_sqlites_files(transactional_db):
+    if connection.vendor != "sqlite":
+        pytest.skip("PostgreSQL reuses the space when it vacuums")
+    database = Path(connection.settings_dict["NAME"])
+
+    def is_on_disk():
+        return any(
+            b"initech" in each.read_bytes() for each in database.parent.glob(f"{database.name}*")
+        )
+
+    share = Share.objects.create(text="initech " * 5000, expires_at=timezone.now())
+    assert is_on_disk()
+    share.delete()
+    assert not is_on_disk()

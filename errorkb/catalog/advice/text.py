@@ -157,15 +157,27 @@ class AdviceText:
         return replace(self, proof=None, variants=())
 
     def quoting(self, values: Mapping[str, str]) -> Self:
-        """With each `{name}` replaced by its value, in one pass so that values stay text."""
+        """With each `{name}` replaced by its value, or by its name where that is empty."""
         if not values:
             return self
         placeholder = re.compile(r"\$?\{(" + "|".join(map(re.escape, values)) + r")\}")
 
         def fill(text: str) -> str:
-            return placeholder.sub(lambda found: values[found[1]], text)
+            return placeholder.sub(lambda found: values[found[1]] or _by_name(found), text)
 
         filled: dict[str, Any] = {name: fill(getattr(self, name)) for name in _PROSE}
         filled |= {name: tuple(map(fill, getattr(self, name))) for name in _PROSE_LISTS}
         variants = [replace(each, text=each.text.quoting(values)) for each in self.variants]
         return replace(self, **filled, variants=tuple(variants))
+
+
+def _by_name(placeholder: re.Match[str]) -> str:
+    """As code, since it is the source's name for the value. Within a command it is `<name>`."""
+    name = placeholder[1].removeprefix("self.").removeprefix("this.").replace("`", "'")
+    before, after = (
+        placeholder.string[: placeholder.start()],
+        placeholder.string[placeholder.end() :],
+    )
+    if before.count("`") % 2 == 0:
+        return f"`{name}`"
+    return name if before.endswith("`") and after.startswith("`") else f"<{name}>"

@@ -48,6 +48,9 @@ _BEFORE_SECRET = (
     rf"\b(?:htpasswd -\w*b\w* {_WORD}|add_user|change_password|alias set \S+ \S+) {_WORD} ",
     # smtp.login("bob", "SECRET"), HTTPBasicAuth("bob", "SECRET")
     rf"(?:\.login|\.authenticate|BasicAuth|DigestAuth)\([^\n(),]{{1,100}}, ?(?={QUOTE})",
+    # PDO->__construct('mysql:host=db', 'bob', 'SECRET'), getConnection(url, "bob", "SECRET")
+    r"(?:PDO(?:->__construct)?|mysqli?(?:_\w*connect|->\w+)?|getConnection|ldap_bind|ftp_login)"
+    rf"\((?:'[^'\n]{{0,200}}'|[^\n,]{{1,200}}), ?[^\n(),]{{1,100}}, ?(?={QUOTE})",
     # sqlplus scott/SECRET@db, jdbc:oracle:thin:scott/SECRET@db
     r"(?:\b(?:sqlplus|expdp|impdp)(?: -\w+)* |jdbc:oracle:\w+:)\w+/(?=\S+@)",
     # Redis' and SMTP's own commands: "AUTH" "SECRET", AUTH PLAIN SECRET

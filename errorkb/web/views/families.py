@@ -19,9 +19,10 @@ def family_list(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def family_page(request: HttpRequest, key: str) -> HttpResponse:
-    listing = browsed(request.GET, Memo(), family=key)
-    if not (listing.rows or listing.parameters or key in known_families()):
+    is_named = key.isprintable() and Advice.objects.visible().filter(family=key).exists()
+    if not (is_named or key in known_families()):
         raise Http404
+    listing = browsed(request.GET, Memo(), family=key)
     return render(request, "web/family.html", {"family": family(key), "listing": listing})
 
 
