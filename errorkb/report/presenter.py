@@ -66,7 +66,7 @@ _CODE = re.compile(r"`([^`]+)`")
 _CHANGES_SETTING = re.compile(r"(?i)\b(?:set|raise|lower|increase|decrease|reduce) `")
 _MESSAGE_LINES, _MESSAGE_CHARACTERS, _VALUE_CHARACTERS = 12, 1500, 120
 _LINES_BEFORE, _LINES_AFTER = 3, 3
-_MOST_LISTED, _MOST_TO_SCAN = 3, 6
+_MOST_LISTED, _MOST_FILES, _MOST_TO_SCAN = 3, 4, 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,10 +123,14 @@ class FindingPresenter:
 
     @cached_property
     def places(self) -> list[LogPlace]:
-        """Where it first occurs, and where the other texts that are shown do."""
+        """Where it first occurs in each file, and where the other texts that are shown do."""
         finding = self.finding
-        first = LogPlace(finding.file or "", finding.line, finding.end_line)
-        return [first, *(LogPlace(v.file, v.line) for v in finding.variants[:_MOST_LISTED])]
+        files = finding.spread.files[:_MOST_FILES] if finding.spread else ()
+        return [
+            LogPlace(finding.file or "", finding.line, finding.end_line),
+            *(LogPlace(each.name, each.line) for each in files if each.name != finding.file),
+            *(LogPlace(each.file, each.line) for each in finding.variants[:_MOST_LISTED]),
+        ]
 
     @property
     def places_by_file(self) -> list[LogPlace]:

@@ -97,6 +97,16 @@ def test_a_file_that_is_cut_short_is_read_as_far_as_it_goes(bundled, client):
     assert "the gzip data in a.gz is damaged or cut short" in text
 
 
+def test_an_error_in_two_files_is_marked_in_both_and_its_times_run_forwards(bundled, client):
+    def log(minute):
+        return f"{chatter(minute)}ERROR 03-14 10:0{minute}:00 [core.py:1] {ACCEPTANCE_LINE}\n"
+
+    response = client.post("/", {"file": [upload("a.log", log(5)), upload("b.log", log(2))]})
+    assert 'href="#log2-3">b.log, line 3' in response.text
+    assert response.text.count('class="line cause"') == 2
+    assert "03-14 10:02:00 to 03-14 10:05:00" in text_of(response)
+
+
 def test_of_many_files_only_those_with_findings_are_shown(bundled, client):
     files = {f"{n}.log": b"ready" for n in range(30)} | {"last.log": ACCEPTANCE_LOG.encode()}
     response = client.post("/", {"file": upload("run.zip", zipped(files))})
