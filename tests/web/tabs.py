@@ -3,6 +3,7 @@
 Playwright drives only its own build of Firefox, so Mozilla's Marionette drives the system's.
 """
 
+import subprocess
 import time
 from contextlib import contextmanager
 
@@ -23,7 +24,7 @@ class Tab:
         deadline, found = time.monotonic() + PATIENCE_SECONDS, None
         while time.monotonic() < deadline:
             try:
-                found = self.read(selector, attribute)
+                found = self.read(selector, attribute) or ""
                 if text in found and self.run("document.readyState") == "complete":
                     return
             except (Error, MarionetteException) as error:
@@ -68,7 +69,7 @@ class FirefoxTab(Tab):
     def double_click(self, selector):
         mouse = self._driver.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
         self.run(f"document.querySelector({selector!r}).scrollIntoView()")
-        mouse.click(self._element(selector), count=2).perform()
+        mouse.click(self._element(selector)).click().perform()
 
     def type(self, *keys):
         self._driver.get_active_element().send_keys(*keys)
@@ -87,16 +88,23 @@ class FirefoxTab(Tab):
 
 @contextmanager
 def firefox(folder):
-    driver = Marionette(
-        bin=find_program("firefox"),
-        headless=True,
-        port=0,
-        workspace=str(folder),
-        gecko_log=str(folder / "gecko.log"),
-        prefs={"dom.events.testing.asyncClipboard": True},
+    (folder / "user.js").write_text(
+        'user_pref("marionette.port", 0);\nuser_pref("dom.events.testing.asyncClipboard", true);\n'
     )
-    try:
-        driver.start_session()
-        yield driver
-    finally:
-        driver.cleanup()
+    command = [find_program("firefox"), "--marionette", "--headless", "--profile", folder]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            driver = Marionette(port=_port(folder / "MarionetteActivePort"))
+            driver.start_session()
+            yield driver
+            driver.delete_session()
+        finally:
+            process.terminate()
+
+
+def _port(file):
+    deadline = time.monotonic() + 6 * PATIENCE_SECONDS
+    while not (file.exists() and file.read_text()):
+        assert time.monotonic() < deadline, "Firefox did not start"
+        time.sleep(0.1)
+    return int(file.read_text())

@@ -83,7 +83,7 @@ def test_a_refused_file_keeps_the_text_and_one_chosen_after_back_goes_alone(tab,
 def test_a_first_share_is_made_once_and_back_leads_through_it_to_the_result(tab):
     tab.paste(f"DB_PW={PASSWORD}\n{ACCEPTANCE_LOG}")
     follow(tab, SEND, FOUND)
-    seen = tab.read("#finding-1")
+    seen = tab.read("#finding-1 .best-fix")
     follow(tab, "[formaction*=markdown]", "Copy as Markdown")
     go_back(tab, FOUND)
     follow(tab, "main header button:not([formaction])", "Share this log")
@@ -91,7 +91,7 @@ def test_a_first_share_is_made_once_and_back_leads_through_it_to_the_result(tab)
     tab.expect("#share-link", "/-/share/")
     tab.reload()
     tab.expect("main .danger", "Delete now")
-    assert tab.read("#finding-1") == seen
+    assert tab.read("#finding-1 .best-fix") == seen
     assert PASSWORD not in tab.read("html", "outerHTML")
     go_back(tab, "Share this log")
     go_back(tab, FOUND)

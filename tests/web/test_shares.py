@@ -99,7 +99,9 @@ def previewed(client, page):
 
 
 def result_in(response):
-    return response.text.partition('<div class="result">')[2].split()
+    """Without its forms, some of which are only for the log's owner."""
+    result = response.text.partition('<div class="result">')[2]
+    return re.sub(r"(?s)<form.*?</form>", "", result).split()
 
 
 def test_a_share_of_several_long_files_is_the_result_that_its_maker_saw(bundled, client):
