@@ -43,7 +43,7 @@ def data_file(request: HttpRequest, name: str, repo: str = "") -> HttpResponseBa
 
 
 def _version(state: CatalogState) -> str:
-    """The same in every process on one database, so an ETag holds behind a balancer."""
+    """Every process on one database computes the same, so ETags work behind a load balancer."""
     facts = (state.generation, state.dataset_version, state.edits, settings.ERRORKB_PUBLIC_URL)
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
 
@@ -62,7 +62,7 @@ def _project_file(repo: str, state: CatalogState) -> Path:
 
 
 def _write_once(needed: Path, version_folder: Path, write: Callable[[], object]) -> None:
-    """A new version's folder replaces the older ones beside it."""
+    """Making the folder for a new version deletes the folders of older versions."""
     if needed.exists():
         return
     with FileLock(settings.ERRORKB_HOME / "dataset.lock", timeout=_PATIENCE_SECONDS):
@@ -72,6 +72,6 @@ def _write_once(needed: Path, version_folder: Path, write: Callable[[], object])
             if not needed.exists():
                 write()
         except OSError:
-            # Half a dataset would keep the disk full, and the database from writing.
+            # Delete a half-written dataset: on a full disk it would stop the database from writing.
             shutil.rmtree(version_folder, ignore_errors=True)
             raise

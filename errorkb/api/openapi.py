@@ -65,7 +65,7 @@ def index(request: HttpRequest) -> HttpResponse:
     return JsonResponse(pages)
 
 
-# Swagger UI's stylesheet holds its icons.
+# Swagger UI's icons are data: URLs in its stylesheet.
 @csp_update({"img-src": ["'self'", "data:"]})
 @require_safe
 def docs(request: HttpRequest) -> HttpResponse:

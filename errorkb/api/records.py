@@ -68,7 +68,7 @@ class ErrorDetail(APIView):
         "getRecord", [RecordOptions], responses={200: shapes.RECORD_REPLY}, tags=["records"]
     )
     def get(self, request: Request, uid: str) -> Response:
-        """One record in schema 2, with what schema 2 cannot hold beside it."""
+        """One record in schema 2, with its URL, its sites and the origin of its advice."""
         return record_reply(request, record_or_404(request, uid))
 
     @extend_schema(

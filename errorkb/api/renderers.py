@@ -6,7 +6,7 @@ from rest_framework.request import Request
 
 
 class AsciiJSONRenderer(JSONRenderer):
-    """An imported record comes back unchanged, and may hold a surrogate that UTF-8 cannot."""
+    """Escapes non-ASCII, since an imported record may hold a surrogate that UTF-8 cannot encode."""
 
     ensure_ascii = True
 

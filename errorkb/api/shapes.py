@@ -31,7 +31,7 @@ _RELEASED_NAMES = {
 
 
 def fields(**properties: Shape) -> Shape:
-    """An object that has all of these. A later release may add more."""
+    """An object with all of these properties. A later release may add more."""
     return {"type": "object", "properties": properties, "required": list(properties)}
 
 

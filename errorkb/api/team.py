@@ -1,4 +1,4 @@
-"""A team's writes, but for those to its own records."""
+"""Routes with which a team edits advice, mutes messages, pins releases and starts scans."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import NotFound

@@ -26,7 +26,7 @@ def _choice(words: Any, **options: Any) -> serializers.ChoiceField:
 
 
 class Strict(serializers.Serializer[Any]):
-    """A misspelt key would otherwise lose what was written under it."""
+    """Refuses unknown keys, so that the value of a misspelt one is not silently lost."""
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping) and (unknown := data.keys() - self.fields.keys()):
@@ -95,7 +95,7 @@ class NewScan(Strict):
 
 
 def advice_from(given: Mapping[str, Any], base: AdviceText) -> AdviceText:
-    """`base`, with those keys replaced that were given."""
+    """A copy of `base` in which the request's keys replace the old values."""
     written: dict[str, Any] = {
         name: tuple(value) if isinstance(value, list) else value
         for name, value in given.items()

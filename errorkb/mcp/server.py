@@ -41,7 +41,7 @@ def _on_catalog(tool: Callable[..., Json]) -> Callable[..., Json]:
     @wraps(tool)
     def call(**arguments: object) -> Json:
         try:
-            # Here and not at start: a client waits only briefly for the server to say hello.
+            # Prepared on first use, since a client gives up on a server that is slow to start.
             ensure_ready()
             return tool(**arguments)
         except InputError as error:
@@ -49,7 +49,7 @@ def _on_catalog(tool: Callable[..., Json]) -> Callable[..., Json]:
         except (DatabaseError, InterfaceError) as error:
             raise ToolError(f"the database failed: {error}") from error
         finally:
-            # The SDK runs tools on threads that come and go.
+            # The SDK runs tools on short-lived threads, whose connections would stay open.
             connection.close()
 
     return call

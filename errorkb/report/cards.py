@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-# Controls, and the marks that reverse or hide text.
+# Control characters, and the Unicode marks that reverse or hide text.
 _UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -91,7 +91,7 @@ def quoted(text: object) -> str:
 
 
 def spans(text: str) -> Iterator[tuple[str, bool]]:
-    """The pieces of prose on one line, each with whether it is code."""
+    """Splits prose at its backticks. Each piece comes with whether it is code."""
     pieces = re.split("`([^`]+)`", visible(" ".join(text.split())))
     return ((piece, index % 2 == 1) for index, piece in enumerate(pieces) if piece)
 

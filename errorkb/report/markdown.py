@@ -5,8 +5,9 @@ from urllib.parse import quote
 
 from errorkb.report.cards import Card, Document, Item, Prose, Row, Url, quoted, spans, visible
 
+# What Markdown would read as markup: *a*, [a], <b>, a leading # or "1."
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<!\w)_|_(?!\w)|^[#+=-]|(?<=^\d)[.)](?= )")
-# Forges make these live even when they are escaped, but not in code.
+# @team, #12 and URLs: GitHub links these even when they are escaped, so they are set as code.
 _LIVE = re.compile(r"(?<!\S)(?=\S*?(?:[@#]\w|://|www\.))(\S*[^\s.,;)])")
 
 

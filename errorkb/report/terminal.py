@@ -1,4 +1,4 @@
-"""Cards for a terminal. Elsewhere the same text has no colour and its lines are left whole."""
+"""Draws cards for a terminal. In a pipe or file, the text has no colour and is not wrapped."""
 
 from collections.abc import Iterator, Sequence
 from typing import TextIO

@@ -12,13 +12,13 @@ T = TypeVar("T")
 
 
 class Memo:
-    """Made once for a request, so that its look-ups share one query."""
+    """Make one for each request: it reads the catalog's version once, for all its look-ups."""
 
     def __init__(self) -> None:
         state = CatalogState.current()
         self._version = (state.generation, state.edits)
 
     def get(self, key: object, compute: Callable[[], T]) -> T:
-        """`key` must have a repr that tells it from every other."""
+        """The cache key is made from `repr(key)`, so that must be unique."""
         digest = hashlib.sha256(ascii((self._version, key)).encode()).hexdigest()
         return cast(T, cache.get_or_set(f"web:{digest}", compute, timeout=None))

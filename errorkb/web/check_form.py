@@ -36,12 +36,12 @@ class CheckForm:
     is_example: bool
     outcome: Outcome | None
     problem: str
-    # The record of another error that a reference implementation gave first.
+    # Where the reference implementation failed earlier, with another error: that error's record.
     sibling: RecordView | None
 
 
 def carried_fields(finding: ReplyFinding) -> list[tuple[str, str]]:
-    """Hidden fields that take a finding's values to its record, since a URL must not."""
+    """Hidden fields that post a finding's values to its record. Log text must stay out of URLs."""
     inputs = form_values(finding.check.inputs) if finding.check else {}
     typed = [(_INPUT + name, text) for name, text in inputs.items()]
     return typed + logged_fields(finding.values)

@@ -43,7 +43,7 @@ _CLASSES = (
     (Name.Class, "name"),
     (Name.Exception, "name"),
 )
-# Pygments gives these to other languages, or to none.
+# Pygments would read .h as C, and does not know .cuh.
 _SUFFIXES = {".h": ".cpp", ".cuh": ".cu"}
 
 
@@ -110,7 +110,7 @@ def _coloured(code: str, suffix: str, code_line: int) -> list[SafeString]:
 
 
 def _missing_opening(above: str, suffix: str) -> str:
-    """What opens the docstring or comment in whose middle an excerpt starts.
+    """If an excerpt starts inside a docstring or comment, the marks that would open it.
 
     `above` ends just before a line of code, so whatever it opens it also closes.
     """

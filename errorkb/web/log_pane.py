@@ -20,7 +20,7 @@ class PaneLine:
 
 
 @dataclass(frozen=True, slots=True)
-class Stretch:
+class LineRun:
     """Consecutive lines. Without `lines`, it stands for so many that were left out."""
 
     size: int
@@ -32,7 +32,7 @@ class Stretch:
 class Pane:
     name: str
     line_count: int
-    stretches: Sequence[Stretch]
+    stretches: Sequence[LineRun]
 
 
 def pane_of(excerpt: LogExcerpt, findings: Sequence[FindingPresenter]) -> Pane:
@@ -43,15 +43,15 @@ def pane_of(excerpt: LogExcerpt, findings: Sequence[FindingPresenter]) -> Pane:
     return Pane(excerpt.name, total, list(_stretches(lines, opened, total)))
 
 
-def _stretches(lines: Mapping[int, PaneLine], opened: set[int], total: int) -> Iterator[Stretch]:
+def _stretches(lines: Mapping[int, PaneLine], opened: set[int], total: int) -> Iterator[LineRun]:
     previous = 0
     # Along consecutive lines, a line's number minus its position stays the same.
     runs = groupby(enumerate(lines), key=lambda pair: (pair[1] - pair[0], pair[1] in opened))
     for (_, is_open), pairs in runs:
         run = [lines[number] for _, number in pairs]
         if gap := run[0].number - previous - 1:
-            yield Stretch(gap)
-        yield Stretch(len(run), run, folded=not is_open and len(run) >= _SHORTEST_FOLD)
+            yield LineRun(gap)
+        yield LineRun(len(run), run, folded=not is_open and len(run) >= _SHORTEST_FOLD)
         previous = run[-1].number
     if previous < total:
-        yield Stretch(total - previous)
+        yield LineRun(total - previous)

@@ -68,7 +68,7 @@ def _placed_values(finding: ReplyFinding) -> Iterator[tuple[LoggedValue, int]]:
 
 
 def rewording(before: str, after: str) -> SafeString:
-    """One message, with the words that left it and those that joined it."""
+    """The difference between two wordings, with removed and added words marked."""
     old, new = (shorten(text, _LONGEST_LITERAL).split() for text in (before, after))
     pieces = []
     for change, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():

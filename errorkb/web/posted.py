@@ -1,6 +1,7 @@
 """What a form posts to be diagnosed."""
 
 import io
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import BinaryIO, cast
@@ -86,15 +87,18 @@ def _distinct(names: Sequence[str]) -> list[str]:
 
 def _form_field(body: bytes, name: bytes) -> bytes:
     """Django decodes a form all at once, which takes 2 GB for a log of 50 MB."""
-    encoded = (b"&" + body).partition(b"&%s=" % name)[2].partition(b"&")[0]
-    return b"".join(unquote_to_bytes(piece.replace(b"+", b" ")) for piece in _pieces(encoded))
+    field = re.search(rb"(?:\A|&)%s=([^&]*)" % name, body)
+    pieces = _pieces(body, *field.span(1)) if field else ()
+    decoded = io.BytesIO()
+    decoded.writelines(unquote_to_bytes(piece.replace(b"+", b" ")) for piece in pieces)
+    return decoded.getvalue()
 
 
-def _pieces(encoded: bytes) -> Iterator[bytes]:
-    start = 0
-    while start < len(encoded):
-        end = start + _DECODED_AT_ONCE
-        if (escape := encoded.find(b"%", end - 2, end)) >= 0:
+def _pieces(body: bytes, start: int, stop: int) -> Iterator[bytes]:
+    """Never cuts inside an escape such as %0A."""
+    while start < stop:
+        end = min(start + _DECODED_AT_ONCE, stop)
+        if end < stop and (escape := body.find(b"%", end - 2, end)) >= 0:
             end = escape
-        yield encoded[start:end]
+        yield body[start:end]
         start = end

@@ -24,7 +24,7 @@ _SHARE = r"-/share/(?P<token>[\w-]+)"
 
 
 def _page(route: str, view: Callable[..., Any], name: str) -> list[URLPattern]:
-    """With its trailing slash, which links use, and without."""
+    """Serves a page with and without a trailing slash. Links use the slash."""
     return [re_path(rf"^{route}/\Z", view, name=name), re_path(rf"^{route}\Z", view)]
 
 

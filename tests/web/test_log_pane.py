@@ -38,7 +38,7 @@ def test_a_short_log_is_whole_with_its_quiet_stretches_folded():
 def test_a_long_log_keeps_its_ends_and_the_trace_above_the_cause():
     pane = pane_of(chatter(5000), 3000)
     assert set(lines_of(pane)) == {*range(1, 21), *range(2900, 3021), *range(4981, 5001)}
-    assert log_pane.Stretch(2879) in pane.stretches
+    assert log_pane.LineRun(2879) in pane.stretches
 
 
 @given(st.integers(1, 700), st.lists(st.integers(1, 700), max_size=5))

@@ -95,7 +95,7 @@ def page_of(place: RecordPlace) -> str:
 
 @register.filter
 def link_to(view: RecordView) -> str:
-    """The record's page, at the site that the view is of."""
+    """The record's page, opened at the view's release and line."""
     query = "" if view.site.pk == view.record.site_id else "?" + urlencode({"site": view.site.key})
     return view.record.get_absolute_url() + query
 

@@ -27,7 +27,7 @@ def family_page(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def _inhabited_families() -> list[str]:
-    """Ours in their own order, then the largest of those that imports brought."""
+    """The families that have records: bundled ones first, then imported ones by size."""
     records = ErrorRecord.objects.browsable().filter(
         template_key=OuterRef("template_key"), project=OuterRef("project")
     )

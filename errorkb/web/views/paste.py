@@ -64,7 +64,7 @@ def _result(request: HttpRequest, report: Report, logs: list[LogInput]) -> Resul
 
 
 def _home_page(request: HttpRequest, problem: str = "", status: int = 200) -> HttpResponse:
-    # Here too, so that an expired share goes even if nobody opens another.
+    # Also purged here, so that expired shares are erased even if nobody opens a share.
     Share.objects.purge()
     projects = list(Project.objects.visible().order_by("-record_count", "repo"))
     context = {

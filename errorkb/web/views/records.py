@@ -26,7 +26,7 @@ def record_page(request: HttpRequest, repo: str, slug: str) -> HttpResponse:
     if preferred.record.slug != slug and request.method != "POST":
         query = f"?{request.GET.urlencode()}" if request.GET else ""
         return redirect(preferred.record.get_absolute_url() + query, permanent=True)
-    # A link outlives the release that it names, and is still good for the record.
+    # If the link names a release that has been removed, show the record's preferred one.
     view = at_site(preferred, request.GET.get("site"))
     context = _context(request, view or preferred)
     return render(request, "web/record.html", context | {"site_is_gone": view is None})
