@@ -15,13 +15,13 @@ pipeline:
       match: "*"
       host: ${ERRORKB_HOST}
       port: ${ERRORKB_PORT}
-      # Without limit=0, only a batch's first 20 findings are counted.
-      uri: /api/match?limit=0&deployment=${DEPLOYMENT}
+      uri: /api/match?deployment=${DEPLOYMENT}
       format: json_lines
       json_date_key: false
       header:
         - Content-Type application/x-ndjson
+        # Fluent Bit takes a reply of over 4 KB for a failure, and would send the batch again.
+        - Prefer return=minimal
         - Authorization Bearer ${ERRORKB_TOKEN}
       # A busy errorkb answers 503, and the batch is sent again.
       retry_limit: 10
-      log_response_payload: false

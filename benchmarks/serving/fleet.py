@@ -93,8 +93,11 @@ def check_alerts(
         wait_for(
             lambda: ("NewError", records["ModuleNotFoundError"]) in _alerts(prometheus), "NewError"
         )
+        time.sleep(_SECONDS_A_DAY)
     rising = {record: day for (name, record), day in fired.items() if name == "RisingError"}
-    print(node.ask("GET", "/metrics").text)
+    written = sum(path.read_text().count(RISING) for path in live.iterdir())
+    series = f'record="{records["OSError"]}",severity="error"}} {written}.0'
+    _require(series in node.ask("GET", "/metrics").text, f"each of {written} errors counted once")
     _require(rising.get(records["OSError"]) == FIRST_BAD_DAY, "RisingError on the fifth day")
     _require(rising.keys() <= {records["OSError"]}, "no other RisingError")
     print("NewError fired for the error of the last day.")

@@ -26,7 +26,10 @@ _BODIES = {
 
 
 class MatchView(APIView):
-    """Find the root cause in a log. The log is neither stored nor logged."""
+    """Find the root cause in a log. The log is neither stored nor logged.
+
+    With `Prefer: return=minimal`, all findings are counted for /metrics and the reply is 204.
+    """
 
     parser_classes = [LogJSONParser, MultiPartParser]
 
@@ -34,7 +37,7 @@ class MatchView(APIView):
         "match",
         [MatchOptions, LookupQuery],
         request=_BODIES,
-        responses={200: shapes.MATCH_REPLY},
+        responses={200: shapes.MATCH_REPLY, 204: None},
         tags=["diagnosis"],
     )
     def post(self, request: Request) -> Response:
@@ -42,7 +45,12 @@ class MatchView(APIView):
         logs, fields = _read_body(request)
         options = validated(MatchOptions, request.query_params.dict() | fields)
         lookup = lookup_for(request, **validated(LookupQuery, request.query_params.dict()))
+        # A log shipper wants only the counts in /metrics, and may take a long reply for a failure.
+        is_only_counted = "return=minimal" in request.headers.get("Prefer", "")
+        options |= {"limit": 0} if is_only_counted else {}
         report = diagnose(logs, **options, max_bytes=settings.ERRORKB_MAX_LOG_BYTES, lookup=lookup)
+        if is_only_counted:
+            return Response(status=204)
         return Response(reply_json(report, base_url(request)))
 
 

@@ -41,7 +41,7 @@ class Answer:
     view: RecordView | None
     # The same message in other files, releases or projects.
     others: Sequence[Mention] = ()
-    hints: Sequence[RecordView] = ()
+    hints: Sequence[Mention] = ()
     # Best first. The reply puts the check's suggestions before these.
     fixes: Sequence[Fix] = ()
     history: ReleaseHistory | None = None
@@ -115,10 +115,8 @@ def diagnose(
         with time_limit(current_deadline().seconds):
             found = match(state := CatalogState.current())
         explained = lookups.explain(found)
-    views = views_by_id(uid for finding in found.findings for uid in _ids_in(finding))
-    others = mentions_by_id(
-        uid for finding in found.findings for uid in finding.other_record_ids[:_MOST_OTHERS]
-    )
+    views = views_by_id(finding.record_id for finding in found.findings if finding.record_id)
+    others = mentions_by_id(uid for finding in found.findings for uid in _mentioned_in(finding))
     answers = [_answer(finding, views, others) for finding in found.findings]
     for at, each in explained.items():
         answers[at] = replace(answers[at], fixes=each.fixes, history=each.history)
@@ -181,9 +179,8 @@ def _known_repo(repo: str | None) -> str | None:
     raise InputError(f"no project is named {shorten(repo, 100)!r}")
 
 
-def _ids_in(finding: Finding) -> list[str]:
-    main = [finding.record_id] if finding.record_id else []
-    return [*main, *finding.hint_ids]
+def _mentioned_in(finding: Finding) -> list[str]:
+    return [*finding.other_record_ids[:_MOST_OTHERS], *finding.hint_ids]
 
 
 def _answer(finding: Finding, views: dict[str, RecordView], others: dict[str, Mention]) -> Answer:
@@ -193,7 +190,7 @@ def _answer(finding: Finding, views: dict[str, RecordView], others: dict[str, Me
         finding,
         view and (at_site(view, finding.site_key) or view),
         others=[others[uid] for uid in finding.other_record_ids[:_MOST_OTHERS] if uid in others],
-        hints=[views[uid] for uid in finding.hint_ids if uid in views],
+        hints=[others[uid] for uid in finding.hint_ids if uid in others],
     )
 
 

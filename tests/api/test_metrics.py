@@ -42,3 +42,11 @@ def test_the_number_of_series_is_bounded(client, monkeypatch):
 def test_a_stranger_cannot_read_them(client, settings, access, status):
     settings.ERRORKB_ACCESS = access
     assert client.get("/metrics", REMOTE_ADDR="192.0.2.1").status_code == status
+
+
+def test_a_shipper_gets_no_reply_and_has_every_finding_counted(client):
+    log = f"ERROR the kiln is cold\nINFO ok\n{ACCEPTANCE_LINE}"
+    reply = client.post(
+        "/api/match?limit=1", log, "text/plain", headers={"Prefer": "return=minimal"}
+    )
+    assert (reply.status_code, reply.content, len(totals(client))) == (204, b"", 2)

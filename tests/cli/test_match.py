@@ -99,7 +99,7 @@ def test_a_new_error_is_not_hidden_behind_a_usual_one_of_the_same_record(errorkb
     result = errorkb(*options, stdin=usual + VAULT_ERROR.replace(SECRET, "admin"))
     (finding,) = json.loads(result.out)["findings"]
     assert (result.status, finding["line"], finding["values"][0]["value"]) == (1, 3, "admin")
-    assert "password=guest` (line 2)" in errorkb("match", "good.log").out
+    assert "password=guest` (good.log, line 2)" in errorkb("match", "good.log").out
 
 
 @pytest.mark.parametrize(

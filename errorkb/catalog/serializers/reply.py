@@ -71,7 +71,7 @@ def _finding(answer: Answer, base_url: str | None) -> ReplyFinding:
         last_seen=finding.last_seen or None,
         user_frame=UserFrame.copy_of(finding.user_frame) if finding.user_frame else None,
         other_sites=tuple(record_place(other, base_url) for other in answer.others),
-        hints=tuple(record_place(Mention.of(hint), base_url) for hint in answer.hints),
+        hints=tuple(record_place(hint, base_url) for hint in answer.hints),
         tool=finding.tool or None,
         detail=finding.detail or None,
         tests=finding.tests,

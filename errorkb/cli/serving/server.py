@@ -25,6 +25,8 @@ from errorkb.cli.serving.memory import release_memory
 STOP_SECONDS = 5
 _CONNECTIONS = 500
 _RETRY_SECONDS = 5
+# After a request this large or this slow, it is worth the time to hand memory back.
+_HUNGRY_BYTES, _HUNGRY_SECONDS = 8 << 20, 2
 _POLL_SECONDS = 0.2
 _RECEIVED_AT_ONCE = 1 << 18
 # A page needs Python's lock dozens of times, and waits this long each time for a diagnosis.
@@ -97,9 +99,9 @@ class _Channel(HTTPChannel):
         return super().readable() and self.lane in (None, SMALL_LOGS, LARGE_LOGS)
 
     def service(self) -> None:
-        was_large = self.lane is LARGE_LOGS
+        start, size = time.monotonic(), self.requests[0].body_bytes_received
         super().service()
-        if was_large:
+        if size > _HUNGRY_BYTES or time.monotonic() - start > _HUNGRY_SECONDS:
             release_memory()
 
 

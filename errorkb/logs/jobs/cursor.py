@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import count, islice, takewhile
 
 from errorkb.logs.events import Event, Frame, Line, ReportKind, ToolReport
@@ -252,12 +253,15 @@ class Cursor:
 
     @staticmethod
     def _take(lines: Iterator[OutputLine], until: str, only: str) -> Iterator[OutputLine]:
-        return takewhile(lambda line: fit(only, line) and not fit(until, line), lines)
+        return takewhile(lambda line: (not only or fit(only, line)) and not fit(until, line), lines)
+
+
+_compiled = lru_cache(1000)(re.compile)
 
 
 def fit(pattern: str, line: OutputLine) -> re.Match[str] | None:
     """Patterns stay strings until they are needed, which keeps start-up quick."""
-    return re.compile(pattern).match(line.text, line.indent)
+    return _compiled(pattern).match(line.text, line.indent)
 
 
 def first_fit(pattern: str, lines: Sequence[OutputLine]) -> re.Match[str] | None:

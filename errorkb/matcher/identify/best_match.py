@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from operator import attrgetter
 
 from errorkb.logs.events import Frame
@@ -46,13 +47,13 @@ def identify(index_set: IndexSet, message: Message, *, thorough: bool) -> list[S
         return []
     fits = {wording: fit_exactly(wording, message) for wording in anchored}
     matches = _convincing(fits.values(), message)
-    if _is_settled(matches, message) and not _may_run_on(anchored, message):
+    if (is_settled := _is_settled(matches, message)) and not _may_run_on(anchored, message):
         return matches
-    complete, near = _similar(index_set, message, message.body) if thorough else ([], [])
+    # After a whole match, only a wording with more lines can be better.
+    similar = partial(_similar, index_set, rare_only=is_settled or not _is_supported(message))
+    complete, near = similar(message.body) if thorough else ([], [])
     if thorough and message.runs_on:
-        further = _similar(
-            index_set, message, message.text[message.start : message.end + _FURTHER_CHARACTERS]
-        )
+        further = similar(message.text[message.start : message.end + _FURTHER_CHARACTERS])
         complete, near = complete + further[0], near + further[1][:_FURTHER_TRIED]
     wordless = index_set.wordless(bare_class(message.error_class))
     wordings = dict.fromkeys((*anchored, *complete, *near, *wordless))
@@ -73,13 +74,15 @@ def identify(index_set: IndexSet, message: Message, *, thorough: bool) -> list[S
     return _best_first(matches + _partial_matches(unread, message, matches))
 
 
-def _similar(
-    index_set: IndexSet, message: Message, text: str
-) -> tuple[list[Wording], list[Wording]]:
+def _is_supported(message: Message) -> bool:
     """Without a class or a stack to support them, only words that are rare can convince."""
-    if message.raised or message.error_class or message.frames or message.is_detail:
-        return index_set.similar(text)
-    return [], index_set.clearly_similar(text)
+    return bool(message.raised or message.error_class or message.frames or message.is_detail)
+
+
+def _similar(
+    index_set: IndexSet, text: str, *, rare_only: bool
+) -> tuple[list[Wording], list[Wording]]:
+    return ([], index_set.clearly_similar(text)) if rare_only else index_set.similar(text)
 
 
 def _partial_matches(
@@ -145,7 +148,7 @@ def hints(index_set: IndexSet, message: Message) -> list[Wording]:
     aligner = Aligner(message)
     near = (
         w
-        for w in _similar(index_set, message, message.body)[1]
+        for w in _similar(index_set, message.body, rare_only=not _is_supported(message))[1]
         if not w.regex and not w.is_statement
     )
     aligned = (aligner.read(wording, weights.HINT_LETTERS) for wording in near)

@@ -21,11 +21,17 @@ _LEADS_ON = (":", ",", "(", "[", "{")
 
 
 def recognise(
-    index_set: IndexSet, event: Event, *, thorough: bool, idle: Container[int] = ()
+    index_set: IndexSet,
+    event: Event,
+    *,
+    thorough: bool,
+    idle: Container[int] = (),
+    hurried: bool = False,
 ) -> list[Occurrence]:
     """Unless `thorough`, only lines that look like errors are tried for partial matches.
 
     The lines numbered in `idle` have no sign of an error, so they can only continue one.
+    When `hurried`, only a line that could be a cause is tried: no warning, and no mere suspect.
     """
     found: list[Occurrence] = []
     # The occurrence that reaches the line before this one.
@@ -35,7 +41,7 @@ def recognise(
         line = event.lines[position]
         is_idle = line.number in idle and not _is_set_up(event, position)
         if not is_idle and (
-            occurrence := _read_line(index_set, event, position, thorough=thorough)
+            occurrence := _read_line(index_set, event, position, thorough=thorough, hurried=hurried)
         ):
             position += occurrence.message.text.count("\n", 0, occurrence.end)
             occurrence.end_line = event.lines[position].number
@@ -60,7 +66,7 @@ def _is_set_up(event: Event, position: int) -> bool:
 
 
 def _read_line(
-    index_set: IndexSet, event: Event, position: int, *, thorough: bool
+    index_set: IndexSet, event: Event, position: int, *, thorough: bool, hurried: bool
 ) -> Occurrence | None:
     line = event.lines[position]
     is_exception = not position and bool(event.raised or event.error_class)
@@ -71,6 +77,8 @@ def _read_line(
         return None
     sign = Sign.MARKED if is_exception else _sign(event, position)
     thorough = sign is not None or event.raised or (thorough and line.level is None)
+    if hurried and not message.raised:
+        thorough = sign is Sign.MARKED and line.level != Severity.WARNING
     if found := known_error(index_set, message, line, thorough=thorough):
         if found.match_type is MatchType.PARTIAL and sign is not Sign.MARKED:
             found.sign = Sign.SUSPECTED

@@ -21,6 +21,8 @@ _MAX_LINKS = 12
 _MAX_CHARACTERS = 2000
 # These languages' errors start with a small letter: `: file is`
 _LOOKS_WRAPPED = re.compile(r": [a-z]\S* \S")
+# `ValueError`, but not the `Error` that Rust prints
+_HAS_CLASS = re.compile(r"[a-zA-Z](?:Error|Exception)$")
 
 
 def unwrapped(
@@ -29,6 +31,8 @@ def unwrapped(
     """`found`, unless reading the message link by link finds more records than it holds."""
     body = message.body.strip()
     is_other_runtime = message.frames and not message.frames[-1].path.endswith(_WRAPPING_LANGUAGES)
+    # Neither language names an error's class, except in a panic.
+    is_other_runtime = is_other_runtime or _HAS_CLASS.search(message.error_class)
     if is_other_runtime or len(body) > _MAX_CHARACTERS or not _LOOKS_WRAPPED.search(body):
         return found
     links = list(_links(index_set, body, message, line))

@@ -27,6 +27,8 @@ class IndexSet:
         self._wording = lru_cache(_CACHED_WORDINGS)(self._load_wording)
         self.of_anchor = lru_cache(_CACHED_WORDINGS)(self._load_anchored)
         self.lines_around = lru_cache(_CACHED_WORDINGS)(self._count_lines_around)
+        # Many tests or workers often fail with the same words.
+        self._similar_to = lru_cache(64)(self._find_similar)
         self.named = lru_cache(1000)(self._load_named)
 
     def anchored(self, text: str) -> list[Wording]:
@@ -67,7 +69,10 @@ class IndexSet:
 
     def similar(self, text: str) -> tuple[list[Wording], list[Wording]]:
         """Wordings with all their indexed pairs in the text, and those that share the most."""
-        pairs = keys.text_pairs(text[:_PAIRED_CHARACTERS])
+        return self._similar_to(" ".join(keys.words(text[:_PAIRED_CHARACTERS])))
+
+    def _find_similar(self, words: str) -> tuple[list[Wording], list[Wording]]:
+        pairs = keys.text_pairs(words)
         complete: list[Wording] = []
         voted: list[Wording] = []
         for position, index in enumerate(self.indexes):

@@ -15,6 +15,8 @@ from errorkb.matcher.stream.tally import Tally
 from errorkb.matcher.stream.triage import Hits
 
 _MOST_UNMARKED_KEPT = 10_000
+# A reply shows 20 findings, so later warnings are not worth a search for partial matches.
+_UNHURRIED_ERRORS = 20
 
 
 class Feeder:
@@ -104,7 +106,10 @@ class Feeder:
     def _take(self, event: Event) -> None:
         self._log_context.add_frames(event.frames)
         is_at_end = event.lines[-1].number >= self._last_lines_from
-        found = recognise(self._index_set, event, thorough=is_at_end, idle=self._unmarked)
+        hurried = not is_at_end and len(self._tally.groups) >= _UNHURRIED_ERRORS
+        found = recognise(
+            self._index_set, event, thorough=is_at_end, idle=self._unmarked, hurried=hurried
+        )
         time_line = self._time_line(event)
         counted = self._tally.add(event, found, self._time_at(time_line - self._first))
         if not is_at_end:

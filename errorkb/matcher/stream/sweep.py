@@ -14,7 +14,7 @@ from errorkb.matcher.stream.triage import marked_lines
 from errorkb.matcher.stream.walk import BlockWalk
 
 # A failure ends its log, so so many last lines are read whether or not anything marks them.
-LAST_LINES = 30
+LAST_LINES = 20
 # Only a paste can have been wrapped by a terminal, and a paste is no larger than this.
 _WRAPPED_BYTES = 1 << 18
 _SMALLEST_LAST_BLOCK = 1 << 16

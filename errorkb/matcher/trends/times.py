@@ -40,6 +40,7 @@ def precision_of(seconds: int) -> Precision:
     return Precision.NO_YEAR if seconds > 2 * DAY else Precision.TIME_OF_DAY
 
 
+@lru_cache(8192)
 def read_time(text: str) -> int | None:
     if clock := _CLOCK.search(text):
         hour, minute, second, half, zone_hours, zone_minutes = clock.groups()
