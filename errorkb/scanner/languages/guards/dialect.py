@@ -1,9 +1,9 @@
 """What a language's statements do: which of them branch, leave, assert or declare."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from tree_sitter import Node
 
@@ -14,6 +14,9 @@ from errorkb.scanner.languages.common.syntax import Syntax
 from errorkb.scanner.languages.common.tree import children, field, kinds, last_name
 from errorkb.scanner.languages.guards.nodes import assigned_in, line_of, quoted, text
 from errorkb.scanner.site import SiteKind
+
+Asked = TypeVar("Asked", bound=Node | None)
+Answer = TypeVar("Answer")
 
 _TESTS = kinds("== != === !== < <= > >= && || instanceof")
 # These go on the words of a function's name: "check argument", "throw if", "assert false".
@@ -72,6 +75,24 @@ class Invocation(NamedTuple):
     arguments: list[Node]
 
 
+def _remembered(
+    method: Callable[["Dialect", Asked], Answer],
+) -> Callable[["Dialect", Asked], Answer]:
+    """Every site of a function asks about the same statements, so the answers are kept.
+
+    `functools.cache` would keep the file's tree alive, and a scan's workers rarely collect cycles.
+    """
+
+    def remembering(dialect: "Dialect", node: Asked) -> Answer:
+        key = (method.__name__, node)
+        if key not in dialect.answers:
+            dialect.answers[key] = method(dialect, node)
+        answer: Answer = dialect.answers[key]
+        return answer
+
+    return remembering
+
+
 class Dialect:
     """One for each file, since it remembers what it has read of that file."""
 
@@ -92,34 +113,33 @@ class Dialect:
 
     def __init__(self, syntax: Syntax) -> None:
         self.syntax = syntax
-        self._statements: dict[Node, list[Node]] = {}
-        self._members: dict[Node, dict[str, Declaration]] = {}
-        self._declared: dict[Node, list[Declaration]] = {}
-        self._assigned: dict[Node, frozenset[str]] = {}
+        self.answers: dict[tuple[str, Node | None], Any] = {}
 
+    @_remembered
     def statements(self, block: Node) -> list[Node]:
-        if block not in self._statements:
-            self._statements[block] = children(block)
-        return self._statements[block]
+        return children(block)
 
+    @_remembered
     def assigned(self, statement: Node) -> frozenset[str]:
-        if statement not in self._assigned:
-            declared = (each.name for each in self.declarations(statement))
-            self._assigned[statement] = assigned_in(statement.text or b"", self.borrow).union(
-                declared
-            )
-        return self._assigned[statement]
+        declared = (each.name for each in self.declarations(statement))
+        return assigned_in(statement.text or b"", self.borrow).union(declared)
 
+    @_remembered
     def declarations(self, statement: Node) -> list[Declaration]:
-        if statement not in self._declared:
-            self._declared[statement] = list(self.declared_by(statement))
-        return self._declared[statement]
+        return list(self.declared_by(statement))
 
+    @_remembered
     def members(self, container: Node) -> dict[str, Declaration]:
-        """What a file, class or function round the site's own function declares."""
-        if container not in self._members:
-            self._members[container] = {each.name: each for each in self.declared_in(container)}
-        return self._members[container]
+        """What a file, a class or a function declares, by name."""
+        return {each.name: each for each in self.declared_in(container)}
+
+    @_remembered
+    def arms_of(self, switch: Node) -> list[SwitchArm]:
+        return self.arms(switch)
+
+    @_remembered
+    def assertion_in(self, node: Node) -> BranchTest | None:
+        return self.asserted(node)
 
     def declared_by(self, statement: Node) -> Iterator[Declaration]:
         """The locals that a statement declares, or that a loop or handler gives its body."""
@@ -133,6 +153,7 @@ class Dialect:
         """Whether code outside the library can call the function."""
         return False
 
+    @_remembered
     def invocation(self, node: Node | None) -> Invocation | None:
         if node is None or node.type not in self.syntax.calls:
             return None
@@ -151,6 +172,7 @@ class Dialect:
     def condition(self, statement: Node) -> BranchTest | None:
         return BranchTest(test) if (test := field(statement, "condition")) else None
 
+    @_remembered
     def exit_of(self, statement: Node | None) -> Turn | None:
         """How a statement leaves its block, if it always does."""
         if statement is None:
@@ -166,12 +188,10 @@ class Dialect:
         return Turn.NOT_RAISED if node.type in self.syntax.throws or self._aborts(node) else None
 
     def _aborts(self, node: Node) -> bool:
-        call, asserted = self.invocation(node), self.asserted(node)
-        always_fails = asserted and asserted == BranchTest(asserted.subject)
-        return bool(
-            (call and self.never_returning.fullmatch(call.callee))
-            or (asserted and always_fails and text(asserted.subject) == "false")
-        )
+        call, asserted = self.invocation(node), self.assertion_in(node)
+        if asserted:
+            return asserted == BranchTest(asserted.subject) and text(asserted.subject) == "false"
+        return bool(call and self.never_returning.fullmatch(call.callee))
 
     def returns_error(self, jump: Node) -> bool:
         return False

@@ -1,7 +1,6 @@
 """Small facts about syntax nodes, which hold in every language here."""
 
 import re
-from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -42,7 +41,6 @@ def line_of(node: Node) -> int:
     return node.start_point.row + 1
 
 
-@lru_cache(maxsize=1024)
 def assigned_in(source: bytes, borrow: bytes) -> frozenset[str]:
     """The names that a statement may change, found by pattern, as macros hide much from a parser.
 

@@ -144,7 +144,9 @@ class SiteRoute:
             self.passages = [Passage(Turn.NOT_LEFT, line=line_of(label))]
 
     def _enter_arm(self, switch: Node | None, node: Node) -> None:
-        arms = self.dialect.arms(switch) if switch and switch.type in self.dialect.switches else []
+        arms = (
+            self.dialect.arms_of(switch) if switch and switch.type in self.dialect.switches else []
+        )
         position = next((n for n, arm in enumerate(arms) if arm.node == node), None)
         if switch is None or position is None:
             # Go's `select`, or a label that a macro has hidden from its `switch`.
@@ -182,7 +184,7 @@ class SiteRoute:
 
     def _get_past(self, statement: Node) -> None:
         """Note each test by which an earlier statement would have left the block."""
-        if asserted := self.dialect.asserted(statement):
+        if asserted := self.dialect.assertion_in(statement):
             failed = replace(asserted, is_negated=not asserted.is_negated)
             self.passages.append(Passage(Turn.NOT_RAISED, failed))
         rest: Node | None = statement
@@ -203,7 +205,7 @@ class SiteRoute:
         """A `switch` whose every arm leaves is passed only by a value that no arm takes."""
         if switch.type not in self.dialect.switches or b"break" in (switch.text or b""):
             return False
-        arms = self.dialect.arms(switch)
+        arms = self.dialect.arms_of(switch)
         if not arms or arms[-1].falls_through:
             return False
         if not all(
