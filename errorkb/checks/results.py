@@ -193,6 +193,6 @@ class Explanation:
     changes: tuple[str, ...] = ()
     # What must have failed first: "`int(text)` raises `ValueError`".
     failure: str = ""
-    # The inputs that `passes_when` is about, and the function's parameters that they read.
+    # If `passes_when` is about no setting: its inputs, and the parameters that they read.
     inputs: tuple[str, ...] = ()
     arguments: tuple[str, ...] = ()

@@ -12,13 +12,12 @@ from errorkb.checks.evaluate.input_types import typed_inputs
 from errorkb.checks.evaluate.values import conform, from_text
 from errorkb.checks.evaluate.verdict import judge
 from errorkb.checks.events import describe_event, is_failure
-from errorkb.checks.explain.changes import find_changes
+from errorkb.checks.explain.changes import find_changes, to_falsify
 from errorkb.checks.explain.examples import find_examples
 from errorkb.checks.explain.input_names import Names
-from errorkb.checks.explain.nearest import weighed
 from errorkb.checks.explain.phrases import listing
 from errorkb.checks.explain.python_export import export
-from errorkb.checks.explain.remedies import find_bypasses, find_remedies, without_bypasses
+from errorkb.checks.explain.remedies import find_bypasses, find_remedies
 from errorkb.checks.expression.notation import show
 from errorkb.checks.expression.tree import input_names, joined
 from errorkb.checks.model import NO_POLICY, Check, InputKind, Policy, Role, Variable
@@ -110,9 +109,9 @@ class Runnable:
     def explain(self, policy: Policy = NO_POLICY) -> Explanation:
         names = Names(self.check, self.variables, policy)
         phraser, check = names.phraser(), self.check
-        tests = weighed(check) or without_bypasses(check) or [check.guard]
-        fixable = [test for test in tests if not any(map(is_failure, input_names(test)))] or tests
+        fixable = to_falsify(check)
         inputs = [name for name in input_names(*fixable) if not is_failure(name)]
+        inputs = [] if any(map(names.settable, inputs)) else inputs
         involved = (self.variables[name].setting for name in check.guard_inputs)
         words = {word for name in inputs for word in _ROOT_NAME.findall(name)}
         return Explanation(

@@ -54,8 +54,8 @@ def test_a_guard_inside_a_handler_includes_the_failure(scan):
         (["if not is_cuda_available():"], "describes the machine or its installed packages"),
         (["if self.config.heads % 8:"], "Change `heads` where `config` is made or loaded"),
         (['if os.environ.get("WIDGET_MODE") == "x":'], "the environment variable `WIDGET_MODE`"),
-        (["if len(rows) > 4:"], "Find the call of `_load` in the trace, and change what it passes"),
-        (["if self._used > self._room:"], "This is an internal check"),
+        (["if len(rows) > 4:"], "Find the call of `_load`, and change what it passes"),
+        (["if self._used > self._room:"], "to be an internal check"),
     ],
 )
 def test_every_kind_of_guard_ends_in_a_step(scan, body, step):
@@ -65,4 +65,4 @@ def test_every_kind_of_guard_ends_in_a_step(scan, body, step):
 
 def test_a_suppressed_cause_is_not_said_to_be_printed(scan):
     advice = advice_for(scan, ["try:", "    go()", "except OSError:", f"    {REFUSE} from None"])
-    assert "does not quote its error" in advice.solutions[0]
+    assert "Look for its error near this line" in advice.solutions[0]

@@ -1,7 +1,7 @@
 """What to do about an error that nobody has written about. There is always a step."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from errorkb.catalog.models import ErrorRecord, Site
 from errorkb.checks import Explanation
@@ -38,10 +38,9 @@ _ABOUT_THE_MACHINE = re.compile(
 _CONFIGURED = re.compile(
     r"(?:^|[.(])_?(\w*(?:config|cfg|settings|args|options))\.([A-Za-z]\w*+)(?!\()"
 )
-# e, str(exc), err.message, e.getMessage(), traceback.format_exc()
+# str(exc), err.message, e.getMessage(), traceback.format_exc(), but not error_count
 _AN_ERROR = re.compile(
-    r"(?:\w+\()?(?:\w+\.)?(?:e|ex|exc|\w*[eE]rr(?:or)?|\w*[eE]xception|traceback|cause)"
-    r"(?:\.(?:message|msg|stack|args\[0\]|(?:what|getMessage|format_exc)\(\)))?\)?"
+    r"(?:^|[.(])(?:e|ex|exc|\w*[eE]rr(?:or)?|\w*[eE]xception|traceback|cause)(?:$|[.)])"
 )
 _OWN_STATE = re.compile(r"\b(?:self|this)\.[\w.]*\w")  # self.closed
 _UNIMPLEMENTED = re.compile(r"NotImplemented|UnsupportedOperation")
@@ -54,9 +53,7 @@ def steps_for(
     """`failure` is what had failed before the error was given, as a clause, or ""."""
     steps = [*_instructions(record), *_about_failure(record, site, failure)]
     if facts:
-        steps += facts.changes
-        if not facts.settings:
-            steps += _about_values(site, facts)
+        steps += [*facts.changes, *_about_values(site, facts)]
     elif not failure:
         steps += _about_the_call(record, site)
     return tuple(steps) or (_bug_report(record, site, facts),)
@@ -97,15 +94,15 @@ def _where_the_cause_shows(record: ErrorRecord, site: Site) -> str:
     is_chained = site.kind == "raise" and record.file_path.endswith(".py")
     if is_chained and not statement.rstrip().endswith("from None"):
         return "Python prints its error above this one, in the same traceback."
-    return "The message does not quote its error, so check the values that this code was given."
+    return "Look for its error near this line of the log, and check the values that it was given."
 
 
 def quotes_an_error(record: ErrorRecord) -> bool:
-    return any(_AN_ERROR.fullmatch(hole.name) for hole in record.template.holes)
+    return any(_AN_ERROR.search(hole.name) for hole in record.template.holes)
 
 
 def _about_values(site: Site, facts: Explanation) -> Iterator[str]:
-    """For a guard that reads no setting that we could trace: where its values come from."""
+    """Where the values come from that we could trace to no setting."""
     need = f" so that {facts.passes_when}" if len(facts.passes_when) <= _LONGEST_CLAUSE else ""
     if machine := [name for name in facts.inputs if _ABOUT_THE_MACHINE.search(name)]:
         yield (
@@ -118,7 +115,7 @@ def _about_values(site: Site, facts: Explanation) -> Iterator[str]:
     elif facts.arguments and site.function:
         called = site.function.removesuffix(".__init__").removesuffix(".constructor")
         yield (
-            f"Find the call of `{called}` in the trace, and change what it passes as "
+            f"Find the call of `{called}`, and change what it passes as "
             f"{_names(facts.arguments)}{need}. If the library itself makes that call, follow the "
             "value up to your own input, and report a bug if your input is valid."
         )
@@ -149,28 +146,31 @@ def _about_the_call(record: ErrorRecord, site: Site) -> Iterator[str]:
 
 
 def _bug_report(record: ErrorRecord, site: Site, facts: Explanation | None) -> str:
-    release = site.release
-    state = (
-        [found[0] for name in facts.inputs if (found := _OWN_STATE.search(name))] if facts else []
-    )
-    if facts and facts.inputs:
-        names = _names(state or facts.inputs)
-        opening = f"This is an internal check: errorkb traced {names} to no setting or argument."
-    else:
-        opening = "errorkb found no setting or argument that decides this."
+    release, inputs = site.release, facts.inputs if facts else ()
     tracker = f" at {release.repo_url}/issues" if "github.com/" in release.repo_url else ""
     version = f"{release.package} {release.version}".strip() or record.project.repo
-    values = (
-        f", the value of {_names(facts.inputs, 'and')} if you can get it"
-        if facts and facts.inputs
-        else ""
-    )
+    values = f", the value of {_names(inputs, 'and')} if you can get it" if inputs else ""
     return (
-        f"{opening} If your input and set-up look right, and the newest release does the same, "
-        f"report it{tracker}. Give the release ({version}), the place "
-        f"(`{record.file_path}:{site.line}`), the whole log{values}, and the smallest command or "
-        "code that causes it."
+        f"{_when_to_report(site, inputs)}, try the newest release, and then report it{tracker}. "
+        f"Give the release ({version}), the place (`{record.file_path}:{site.line}`), the whole "
+        f"log{values}, and the smallest command or code that causes it."
     )
+
+
+def _when_to_report(site: Site, inputs: Sequence[str]) -> str:
+    untraced = "errorkb found no setting or argument that decides it"
+    if site.kind in ("warn", "log"):
+        return f"This line only reports, and {untraced}. If the program then misbehaves"
+    if site.kind == "assert":
+        return f"This is an internal check: {untraced}. If your input looks right"
+    state = [found[0] for name in inputs if (found := _OWN_STATE.search(name))]
+    if state and (owner := site.function.rpartition(".")[0]):
+        return (
+            f"It tests the state of a `{owner}` ({_names(state, 'and')}). If your code makes that "
+            "object, check what it was given, and what was called on it before. If not, this "
+            "is an internal check: to get past it"
+        )
+    return f"This seems to be an internal check: {untraced}. If your input looks right"
 
 
 def _names(names: Iterable[str], conjunction: str = "or") -> str:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from errorkb.checks.evaluate.values import brief
+from errorkb.checks.events import is_failure
 from errorkb.checks.explain.input_names import Names, how_to_set
 from errorkb.checks.explain.nearest import weighed
 from errorkb.checks.explain.phrases import code, listing
-from errorkb.checks.explain.remedies import is_bypass
+from errorkb.checks.explain.remedies import is_bypass, without_bypasses
 from errorkb.checks.expression.tree import (
     Node,
     Op,
@@ -23,10 +24,20 @@ _MOST_CHANGES = 3
 _LONGEST_CLAUSE = 300
 
 
+def to_falsify(check: Check) -> list[Node]:
+    """The part of the guard that a fix should make false."""
+    *outer, innermost = check.tests(Role.GUARD)
+    # In `if mode == "fast": assert cache is not None`, the cache is at fault and not the mode.
+    if outer and is_switch(innermost) and not is_bypass(innermost, check):
+        return [innermost]
+    tests = weighed(check) or without_bypasses(check) or [check.guard]
+    return [test for test in tests if not any(map(is_failure, input_names(test)))] or tests
+
+
 def find_changes(check: Check, names: Names) -> tuple[str, ...]:
     """Sentences, the most direct first. Any one of them alone prevents the message."""
     switches = [test for test in conjuncts(check.guard) if is_switch(test)]
-    direct = [*_changes([*weighed(check), *switches], check, names)]
+    direct = [*_changes([*to_falsify(check), *weighed(check), *switches], check, names)]
     # A feature that leads to the check can be given up, if nothing in the check can be set.
     around = (test for test in reversed(check.tests(Role.BRANCH)) if len(input_names(test)) == 1)
     avoiding = (
