@@ -18,7 +18,8 @@ from errorkb.scanner.languages import guards, language_of
 from errorkb.scanner.languages.common.tree import children, field
 from errorkb.scanner.languages.guards.dialect import BranchTest, Declaration
 from errorkb.scanner.languages.guards.nodes import text
-from errorkb.scanner.languages.guards.translator import OBJECT, GuardTranslator, Typed
+from errorkb.scanner.languages.guards.translator import GuardTranslator
+from errorkb.scanner.languages.guards.types import OBJECT, Typed
 from errorkb.scanner.site import SourceFile
 
 # How each language gives an inlined local the type that it was declared with.

@@ -14,12 +14,8 @@ from errorkb.scanner.languages.common.expressions import ErrorReport
 from errorkb.scanner.languages.common.tree import children, field, kinds
 from errorkb.scanner.languages.guards.dialect import BranchTest, Declaration, Dialect, Invocation
 from errorkb.scanner.languages.guards.nodes import text
-from errorkb.scanner.languages.guards.translator import (
-    GuardTranslator,
-    Typed,
-    number_constant,
-    text_constant,
-)
+from errorkb.scanner.languages.guards.translator import GuardTranslator
+from errorkb.scanner.languages.guards.types import Typed, number_constant, text_constant
 from errorkb.scanner.site import SiteKind
 
 _MOST_FILE_STATEMENTS = 150

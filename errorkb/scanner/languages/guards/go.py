@@ -22,13 +22,13 @@ from errorkb.scanner.languages.guards.dialect import (
     SwitchArm,
 )
 from errorkb.scanner.languages.guards.nodes import quoted, text
-from errorkb.scanner.languages.guards.translator import (
+from errorkb.scanner.languages.guards.translator import GuardTranslator
+from errorkb.scanner.languages.guards.types import (
     BOOL,
     CHAR,
     LITERAL,
     OBJECT,
     STR,
-    GuardTranslator,
     Typed,
     number_constant,
     text_constant,

@@ -13,13 +13,13 @@ from errorkb.checks.expression.variants import FLOAT, INTEGERS, MASKED
 from errorkb.scanner.languages.common.tree import children, field, kinds
 from errorkb.scanner.languages.guards.dialect import BranchTest, Declaration, Dialect, Invocation
 from errorkb.scanner.languages.guards.nodes import text
-from errorkb.scanner.languages.guards.translator import (
+from errorkb.scanner.languages.guards.translator import GuardTranslator
+from errorkb.scanner.languages.guards.types import (
     BOOL,
     CHAR,
     LITERAL,
     OBJECT,
     STR,
-    GuardTranslator,
     Typed,
     number_constant,
     text_constant,

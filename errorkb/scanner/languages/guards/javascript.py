@@ -30,14 +30,8 @@ from errorkb.scanner.languages.guards.dialect import (
     Invocation,
 )
 from errorkb.scanner.languages.guards.nodes import text
-from errorkb.scanner.languages.guards.translator import (
-    BOOL,
-    STR,
-    GuardTranslator,
-    Typed,
-    number_constant,
-    text_constant,
-)
+from errorkb.scanner.languages.guards.translator import GuardTranslator
+from errorkb.scanner.languages.guards.types import BOOL, STR, Typed, number_constant, text_constant
 
 # assert(x), assert.ok(x), (0, tiny_invariant_1.default)(x)
 _ASSERTS_TRUTH = re.compile(r"(?:\w+\.)?(?:assert|invariant|devAssert)(?:\.ok|(?:_\d)?\.default)?")
@@ -301,5 +295,5 @@ class JsTranslator(GuardTranslator):
     def converted(self, declared: Declaration, value: Typed) -> Typed:
         return value
 
-    def _variable_type(self, declared: Declaration) -> str:
+    def variable_type(self, declared: Declaration) -> str:
         return self.type_of(declared)

@@ -20,13 +20,13 @@ from errorkb.scanner.languages.guards.dialect import (
     SwitchArm,
 )
 from errorkb.scanner.languages.guards.nodes import quoted, text
-from errorkb.scanner.languages.guards.translator import (
+from errorkb.scanner.languages.guards.translator import GuardTranslator
+from errorkb.scanner.languages.guards.types import (
     BOOL,
     CHAR,
     LITERAL,
     OBJECT,
     STR,
-    GuardTranslator,
     Typed,
     number_constant,
     text_constant,
@@ -39,6 +39,8 @@ _BINDING = re.compile(r"(?<![\w:.\"'])[a-z_]\w*+(?![(:!\"'])")  # the n of `Some
 _CATCH_ALL = re.compile(r"&?(?:ref )?[a-z_]\w*")  # _, other
 _SUFFIXED = re.compile(r"(.+?)_?([iu](?:\d+|size)|(?<![a-fx])f(?:32|64))?")  # 255u8, 0.5f32
 _TYPES = {name: name for name in INTEGERS} | {"usize": "u64", "isize": "i64"}
+_TYPED_DECLARING = kinds("let_declaration const_item static_item parameter")
+_DECLARING = _TYPED_DECLARING | {"let_condition", "for_expression"}
 _SAME_VALUE = kinds("clone as_str as_ref to_owned copied cloned borrow as_deref")
 
 
@@ -85,24 +87,12 @@ class RustDialect(Dialect):
         return BranchTest(first)
 
     def arms(self, switch: Node) -> list[SwitchArm]:
-        subject, found = field(switch, "value"), []
-        for arm in children(field(switch, "body")):
-            if subject and (pattern := field(arm, "pattern")):
-                source = text(pattern)
-                test = (
-                    None
-                    if _CATCH_ALL.fullmatch(source)
-                    else BranchTest(subject, "matches", (pattern,))
-                )
-                found.append(
-                    SwitchArm(
-                        arm,
-                        test,
-                        may_overlap=any(mark in source for mark in (" if ", "..", "("))
-                        and not _WRAPPER.fullmatch(source),
-                    )
-                )
-        return found
+        subject, arms = field(switch, "value"), children(field(switch, "body"))
+        return [
+            _arm(arm, subject, pattern)
+            for arm in arms
+            if subject and (pattern := field(arm, "pattern"))
+        ]
 
     def failure_test(self, test: BranchTest, run: Sequence[Node]) -> FailureTest | None:
         wrapper = _WRAPPER.fullmatch(text(test.others[0])) if test.comparison == "matches" else None
@@ -119,22 +109,15 @@ class RustDialect(Dialect):
         return (function.text or b"").startswith(b"pub ")
 
     def declared_by(self, statement: Node) -> Iterator[Declaration]:
-        pattern = field(statement, "pattern", "name")
-        if statement.type in ("let_declaration", "const_item", "static_item", "parameter"):
-            if pattern and pattern.type == "identifier":
-                type_name = text(field(statement, "type"))
-                yield Declaration(
-                    text(pattern), type_name, statement.end_byte, field(statement, "value")
-                )
-                return
-        elif statement.type not in ("let_condition", "for_expression"):
-            pattern = (
-                children(statement)[0]
-                if statement.type == "match_pattern" and children(statement)
-                else None
-            )
+        pattern = field(statement, "pattern", "name") if statement.type in _DECLARING else None
+        if statement.type == "match_pattern":
+            pattern = next(iter(children(statement)), None)
         end = statement.end_byte if statement.type.startswith("let") else statement.start_byte
-        yield from (Declaration(name, "", end) for name in _BINDING.findall(text(pattern)))
+        if pattern and pattern.type == "identifier" and statement.type in _TYPED_DECLARING:
+            type_name, value = text(field(statement, "type")), field(statement, "value")
+            yield Declaration(text(pattern), type_name, statement.end_byte, value)
+        else:
+            yield from (Declaration(name, "", end) for name in _BINDING.findall(text(pattern)))
 
     def declared_in(self, container: Node) -> Iterator[Declaration]:
         for parameter in children(field(container, "parameters")):
@@ -145,11 +128,7 @@ class RustDialect(Dialect):
         if container.type == "impl_item":
             yield from self._fields("self", text(field(container, "type")))
         for statement in self.statements(container):
-            for each in (
-                self.declared_by(statement)
-                if "_item" in statement.type or "let" in statement.type
-                else ()
-            ):
+            for each in self.declared_by(statement) if statement.type in _TYPED_DECLARING else ():
                 is_constant = statement.type == "const_item"
                 yield each if is_constant else replace(each, value=None)
                 if is_constant and container.type == "declaration_list":
@@ -164,6 +143,15 @@ class RustDialect(Dialect):
     def _structs(self) -> dict[str, Node | None]:
         structs = (each for each in children(self.syntax.root) if each.type == "struct_item")
         return {text(field(each, "name")): field(each, "body") for each in structs}
+
+
+def _arm(arm: Node, subject: Node, pattern: Node) -> SwitchArm:
+    source = text(pattern)
+    if _CATCH_ALL.fullmatch(source):
+        return SwitchArm(arm, None)
+    is_compound = any(mark in source for mark in (" if ", "..", "("))
+    may_overlap = is_compound and not _WRAPPER.fullmatch(source)
+    return SwitchArm(arm, BranchTest(subject, "matches", (pattern,)), may_overlap=may_overlap)
 
 
 def _limits() -> Iterator[tuple[str, Typed]]:
@@ -307,17 +295,11 @@ class RustTranslator(GuardTranslator):
 
     def _in_range(self, subject: Node, ends: Node) -> tree.Node:
         dots = next(each for each in ends.children if each.type.startswith(".."))
-        return joined(
-            "and",
-            (
-                self.compare(
-                    ">=" if end.end_byte <= dots.start_byte else "<" if dots.type == ".." else "<=",
-                    subject,
-                    end,
-                )
-                for end in children(ends)
-            ),
+        below = "<" if dots.type == ".." else "<="
+        bounds = (
+            (">=" if end.end_byte <= dots.start_byte else below, end) for end in children(ends)
         )
+        return joined("and", (self.compare(ordering, subject, end) for ordering, end in bounds))
 
     def named_test(self, test: BranchTest) -> tree.Node:
         return self._matches(test.subject, test.others[0])

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, Self
 
 from tree_sitter import Node
 
@@ -31,26 +31,23 @@ from errorkb.checks.expression.variants import FLOAT, INTEGERS
 from errorkb.checks.model import TYPE_NAME, InputKind, Variable
 from errorkb.patterns import UNKNOWN, Hole, Template
 from errorkb.scanner.guards.assembly import before, is_stale
-from errorkb.scanner.languages.common.strings import unescape
 from errorkb.scanner.languages.common.tree import children, field, parse
 from errorkb.scanner.languages.guards.dialect import BranchTest, Declaration, Invocation
 from errorkb.scanner.languages.guards.nodes import text
 from errorkb.scanner.languages.guards.route import SiteRoute
 from errorkb.scanner.languages.guards.settings import setting_of
-from errorkb.text import shorten, storable
+from errorkb.scanner.languages.guards.types import (
+    BOOL,
+    CHAR,
+    KINDS,
+    LITERAL,
+    OBJECT,
+    STR,
+    Typed,
+    always_fits,
+)
+from errorkb.text import shorten
 
-# A value's type is one of these, FLOAT, a key of INTEGERS, or "" where the file does not say.
-BOOL, CHAR, STR = "bool", "char", "str"
-# A whole number that takes the type of whatever it meets, as in Go and Rust.
-LITERAL = "literal"
-# Known to be none of the above.
-OBJECT = "object"
-
-_KINDS = {BOOL: InputKind.BOOL, CHAR: InputKind.CHAR, STR: InputKind.STR, FLOAT: InputKind.FLOAT}
-_KINDS |= {
-    name: InputKind.INT if signed else InputKind.SIZE for name, (_, signed) in INTEGERS.items()
-}
-_KINDS[LITERAL] = InputKind.NUMBER
 _LOGICAL = {"&&": "and", "and": "and", "||": "or", "or": "or"}
 _ARITHMETIC = {name: name for name in ("+", "-", "*", "&", "|", "^")} | {"/": "c/", "%": "c%"}
 _REFERENCE = re.compile(r"[A-Za-z_$][\w$]*+(?:(?:\.|->)[\w$]++)*+")  # self.pool->size
@@ -61,11 +58,6 @@ _MOST_INLINED_NODES = 30
 _MOST_INLININGS = 40
 _LONGEST_NAME = 200
 _MOST_ITEMS = 200
-
-
-class Typed(NamedTuple):
-    node: tree.Node
-    type: str = ""
 
 
 class GuardTranslator:
@@ -288,7 +280,7 @@ class GuardTranslator:
         """Give an input a type that its use has shown, unless it has one."""
         variable = self.variables.get(value.node.name) if isinstance(value.node, Input) else None
         if variable and variable.kind is None and not value.type:
-            self.variables[variable.name] = replace(variable, kind=_KINDS.get(type_name))
+            self.variables[variable.name] = replace(variable, kind=KINDS.get(type_name))
 
     def numeric(self, value: Typed) -> Typed:
         """A character as its code. An input may have become one by its use."""
@@ -302,7 +294,7 @@ class GuardTranslator:
             return value if value.type == target else None
         if target == FLOAT:
             return Typed(value.node if value.type == FLOAT else op("float", value.node), FLOAT)
-        if _always_fits(value, target, self.variables):
+        if always_fits(value, target, self.variables):
             return Typed(value.node, target)
         return Typed(Op("int", (value.node,), target), target)
 
@@ -378,7 +370,7 @@ class GuardTranslator:
         }
         line = self.route.next_write(references, at)
         declared = self.declaration(source, at)
-        type_name = type_name or (self._variable_type(declared) if declared else "")
+        type_name = type_name or (self.variable_type(declared) if declared else "")
         setting = (
             None if line else setting_of(source, declared or self._root_of(source, at), self.route)
         )
@@ -389,7 +381,7 @@ class GuardTranslator:
         self.variables.setdefault(name, variable)
         return Typed(Input(name), type_name)
 
-    def _variable_type(self, declared: Declaration) -> str:
+    def variable_type(self, declared: Declaration) -> str:
         if declared.type_name or not declared.value or self._inlinings > _MOST_INLININGS:
             return self.type_of(declared)
         with self.reading_at(None):
@@ -397,7 +389,7 @@ class GuardTranslator:
         return "" if inferred == LITERAL else inferred
 
     def kind_of(self, source: str, type_name: str) -> InputKind | None:
-        return _KINDS.get(type_name)
+        return KINDS.get(type_name)
 
     def is_plain(self, node: Node) -> bool:
         return node.type in self.plain and not re.search("[({]", text(node))
@@ -415,42 +407,3 @@ class GuardTranslator:
             variable = self.variables[value.node.name]
             self.variables[variable.name] = replace(variable, kind=InputKind.SIZE)
         return value
-
-
-def text_constant(content: str, type_name: str = STR, *, is_raw: bool = False) -> Typed | None:
-    """None for text that a database could not store, or that has bytes or colour codes in it."""
-    value = content if is_raw else unescape(content)
-    if type_name == CHAR and len(value) == 1:
-        return (
-            Typed(Const(value), CHAR) if value.isprintable() else Typed(Const(ord(value)), LITERAL)
-        )
-    is_usable = storable(value) == value and not re.search(r"\\(?:x|u001|033)", content)
-    return Typed(Const(value), STR) if is_usable and type_name == STR else None
-
-
-def number_constant(digits: str, whole_type: str) -> Typed | None:
-    """`digits` has no suffix: "1_000", "0x1F", "017", "1.5e3"."""
-    digits = digits.replace("_", "").lower()
-    if len(digits) > 70:
-        return None
-    try:
-        if re.fullmatch(r"\d+|0[xob][\da-f]+", digits):
-            return Typed(Const(int(digits, 8 if re.fullmatch(r"0\d+", digits) else 0)), whole_type)
-        return Typed(Const(float(digits)), FLOAT)
-    except ValueError:
-        return None
-
-
-def _always_fits(value: Typed, target: str, variables: Mapping[str, Variable]) -> bool:
-    bits, signed = INTEGERS[target]
-    if isinstance(value.node, Const) and isinstance(value.node.value, int):
-        return -(signed << bits - 1) <= value.node.value < 1 << bits - signed
-    if value.type not in INTEGERS:
-        return value.type == LITERAL
-    own_bits, own_signed = INTEGERS[value.type]
-    is_size = isinstance(value.node, Op) and value.node.name == "len"
-    if isinstance(value.node, Input) and own_signed:
-        is_size = variables[value.node.name].kind is InputKind.SIZE
-    if is_size:
-        return bits >= 64 or own_bits - own_signed <= bits - signed
-    return own_signed <= signed and own_bits - own_signed <= bits - signed
