@@ -285,7 +285,10 @@ class ReplyFinding(ReplyPart, frozen=True, kw_only=True):
     def moved_down(self, lines: int) -> Self:
         variants = tuple(each.replace(line=each.line + lines) for each in self.variants)
         return self.replace(
-            line=self.line + lines, end_line=self.end_line + lines, variants=variants
+            line=self.line + lines,
+            end_line=self.end_line + lines,
+            variants=variants,
+            spread=self.spread and self.spread.moved_down(lines),
         )
 
 

@@ -1,6 +1,7 @@
 """Where and when an error occurred. These values go into a reply as they are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -49,3 +50,9 @@ class Spread:
     # The seconds from the logs' first time to their last; 0 if they give none.
     duration: int = 0
     rise: Rise | None = None
+
+    def moved_down(self, lines: int) -> Self:
+        def moved(sources: tuple[SourceCount, ...]) -> tuple[SourceCount, ...]:
+            return tuple(replace(source, line=source.line + lines) for source in sources)
+
+        return replace(self, files=moved(self.files), workers=moved(self.workers))

@@ -27,6 +27,10 @@ class Matcher:
     def __init__(self, indexes: Sequence[Index], hidden: Collection[str] = ()) -> None:
         self._index_set = IndexSet(indexes, hidden)
 
+    def release_memory(self) -> None:
+        """Forgets what it has read from its indexes, which is read again when it is needed."""
+        self._index_set.release_memory()
+
     def diagnose(self, logs: Iterable[LogInput], options: Options) -> Diagnosis:
         index_set = self._index_set.of_repo(options.repo) if options.repo else self._index_set
         tally, log_context = Tally(options.variants), LogContext(options)
@@ -35,13 +39,14 @@ class Matcher:
         notes: list[str] = []
         steps: list[list[JobStep]] = []
         unpacker = Unpacker(options.max_bytes)
+        is_late = current_deadline().has_passed
         for log in unpacker.logs(logs):
-            if names and current_deadline().has_passed():
+            if names and is_late():
                 notes.append(f"Time ran out, so {log.name} and any logs after it were not read.")
                 break
             sweep = Sweep(index_set, tally, log_context)
             grouper = ReportGrouper(index_set, len(names))
-            job = JobReader(partial(_count_report, tally, log_context, grouper))
+            job = JobReader(partial(_count_report, tally, log_context, grouper), is_late)
             blocks = read_blocks(log, options.max_bytes)
             sweep.read(job.unclaimed(blocks), log.name)
             steps.append(job.steps)

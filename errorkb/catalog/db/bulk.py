@@ -18,6 +18,7 @@ BATCH = 900
 
 _SQLITE_PARAMETERS = 8000
 _ROOMY = {"cache_size": -200_000, "wal_autocheckpoint": 40_000}
+_FOR_MANY_ROWS = {"jit": "off", "work_mem": "64MB", "gin_pending_list_limit": "64MB"}
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -46,6 +47,16 @@ def room_to_write() -> Iterator[None]:
         yield
     finally:
         _set_pragmas(usual)
+
+
+def tune_transaction(*, is_staging: bool) -> None:
+    """Readies PostgreSQL for many rows, until this transaction ends."""
+    if connection.vendor == "sqlite":
+        return
+    # A crash may lose staged rows. The commit that publishes them makes them all durable.
+    settings = _FOR_MANY_ROWS | ({"synchronous_commit": "off"} if is_staging else {})
+    with connection.cursor() as cursor:
+        cursor.execute("; ".join(f"SET LOCAL {name} = '{to}'" for name, to in settings.items()))
 
 
 @contextmanager

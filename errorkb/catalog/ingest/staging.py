@@ -44,6 +44,7 @@ class Stage:
         for batch in bulk.batched(drafts):
             space.require_room()
             with transaction.atomic(savepoint=False):
+                bulk.tune_transaction(is_staging=True)
                 self._respellings |= rows.insert_sites(release, batch)
             self._sites += len(batch)
             if self._sites > 4 * self._sites_when_analysed + bulk.BATCH:
@@ -86,6 +87,7 @@ class Stage:
         if self._sites > bulk.BATCH:
             self._update_statistics()
         with transaction.atomic():
+            bulk.tune_transaction(is_staging=False)
             CatalogState.locked()
             for action in self._actions:
                 action()

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db import Error, connection, transaction
-from django.db.models import F
 
+from errorkb.catalog.db import bulk
 from errorkb.catalog.models import ErrorRecord, FindingCount
 
 logger = logging.getLogger(__name__)
@@ -84,18 +84,31 @@ def _flush_for_ever() -> None:
 
 @transaction.atomic
 def _save(logs: Counter[str], occurrences: Counter[Series]) -> None:
-    # In a fixed order, so that two processes cannot deadlock.
+    """In plain SQL, since a busy server has hundreds of rows to change each second."""
+    same_series = " AND ".join(f"{label} = %s" for label in Series._fields)
+    # Rows are changed in a fixed order, so that two processes cannot deadlock.
     with connection.cursor() as cursor:
-        table = ErrorRecord._meta.db_table
-        added = [(count, uid) for uid, count in sorted(logs.items())]
-        cursor.executemany(f"UPDATE {table} SET hits = hits + %s WHERE uid = %s", added)
-    for series, count in sorted(occurrences.items()):
-        if not _add(series, count):
-            has_room = series.record == UNKNOWN or FindingCount.objects.count() < MOST_SERIES
-            kept = series if has_room else series._replace(record=OTHER, project="")
-            FindingCount.objects.get_or_create(**kept._asdict())
-            _add(kept, count)
+        cursor.executemany(
+            f"UPDATE {ErrorRecord._meta.db_table} SET hits = hits + %s WHERE uid = %s",
+            [(count, uid) for uid, count in sorted(logs.items())],
+        )
+        cursor.executemany(
+            f"UPDATE {FindingCount._meta.db_table} SET count = count + %s WHERE {same_series}",
+            [(count, *series) for series, count in sorted(_with_rows(occurrences).items())],
+        )
 
 
-def _add(series: Series, count: int) -> bool:
-    return bool(FindingCount.objects.filter(**series._asdict()).update(count=F("count") + count))
+def _with_rows(occurrences: Counter[Series]) -> Counter[Series]:
+    """Adds a row for each new series, or else moves its count to OTHER."""
+    related = FindingCount.objects.filter(record__in=bulk.listed(s.record for s in occurrences))
+    known = set(related.values_list(*Series._fields))
+    new = sorted(series for series in occurrences if series not in known)
+    if not new:
+        return occurrences
+    room, counts = max(0, MOST_SERIES - FindingCount.objects.count()), occurrences.copy()
+    for series in new[room:]:
+        if series.record != UNKNOWN:
+            counts[series._replace(record=OTHER, project="")] += counts.pop(series)
+    rows = [FindingCount(**series._asdict()) for series in sorted(counts) if series not in known]
+    FindingCount.objects.bulk_create(rows, ignore_conflicts=True)
+    return counts

@@ -57,6 +57,10 @@ class _Keeper:
                 held = self._current = _with_edits(main, state)
             return held
 
+    def release_memory(self) -> None:
+        if held := self._current:
+            held.matcher.release_memory()
+
     def discard(self) -> None:
         with self._lock:
             if self._current:
@@ -97,6 +101,7 @@ class _Keeper:
 _keeper = _Keeper()
 current = _keeper.current
 discard = _keeper.discard
+release_memory = _keeper.release_memory
 
 
 def build_index() -> None:

@@ -28,7 +28,9 @@ _RULES = [rule for each in TOOL_FORMATS for rule in each.rules]
 
 
 class JobReader:
-    def __init__(self, emit: Callable[[Event], None]) -> None:
+    def __init__(self, emit: Callable[[Event], None], is_late: Callable[[], bool] = bool) -> None:
+        """Once `is_late`, blocks are handed on as they are."""
+        self._is_late = is_late
         self._state = JobState(emit)
         self._before = b""
         self._number = 1
@@ -55,7 +57,7 @@ class JobReader:
 
     def _read(self, block: bytes, after: bytes) -> bytes:
         first, claimed, rewritten = self._number, self._state.claimed, self._state.rewritten
-        if hits := self._hits(block):
+        if not self._is_late() and (hits := self._hits(block)):
             window = LineWindow(self._before + block + after, first - self._before.count(b"\n"))
             for number, rules in hits:
                 if number not in claimed:

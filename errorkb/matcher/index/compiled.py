@@ -2,6 +2,7 @@
 
 import io
 import mmap
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
@@ -49,6 +50,12 @@ class Index:
     def is_cut_short(self) -> bool:
         """Reading past the end of a mapped file that has since shrunk would kill the process."""
         return isinstance(self._data, mmap.mmap) and self._data.size() < len(self._data)
+
+    def release_memory(self) -> None:
+        vars(self).pop("_paired", None)
+        if isinstance(self._data, mmap.mmap) and sys.platform != "win32":
+            # The pages stay in the system's file cache, and only stop counting as this process's.
+            self._data.madvise(mmap.MADV_DONTNEED)
 
     def __len__(self) -> int:
         return len(self._sections.read("entries offsets")) // 8 - 1

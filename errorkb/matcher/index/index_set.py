@@ -31,6 +31,13 @@ class IndexSet:
         self._similar_to = lru_cache(64)(self._find_similar)
         self.named = lru_cache(1000)(self._load_named)
 
+    def release_memory(self) -> None:
+        caches = (self._wording, self.of_anchor, self.lines_around, self._similar_to, self.named)
+        for cache in (*caches, self.of_repo):
+            cache.cache_clear()
+        for index in self.indexes:
+            index.release_memory()
+
     def anchored(self, text: str) -> list[Wording]:
         """Wordings whose anchor is in the text, and patterns that have none."""
         anchors = sorted({anchor for _, anchor in self.anchor_hits(text.encode())})

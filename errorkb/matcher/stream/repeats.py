@@ -70,8 +70,8 @@ class Repeats:
             node = node.following.get(kind_of(lines[start], marked.get(start, ())))
         return longest
 
-    def is_being_read(self, line: bytes, hits: Hits) -> bool:
-        """Whether this is its kind's second line. The first may be in an event that is open."""
+    def is_second_of_its_kind(self, line: bytes, hits: Hits) -> bool:
+        """If so, the first may be in an event that is still open, and so not yet learnt."""
         kind = self.kinds.of(line, hits)
         kind.meetings += 1
         return kind.meetings == 2

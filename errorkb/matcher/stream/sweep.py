@@ -68,7 +68,7 @@ class Sweep:
         first, tail = self.lines + 1, _tail_start(lines) if is_last else len(lines)
         self._feeder.start_block(lines, first, tail)
         reached = 0
-        if not (self.unread or self._deadline.has_passed()):
+        if not self._deadline.has_passed():
             self._index_set.confirm_whole()
             marked = marked_lines(self._index_set, block, lines)
             reached = self._walk.read(lines, marked, tail, self._deadline)

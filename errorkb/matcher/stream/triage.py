@@ -19,6 +19,7 @@ _IN_MESSAGE = -1_000_000
 _FIRST_PATTERN = _IN_MESSAGE - 1
 _TRACE_HITS = frozenset(~number for number in TRACE_MARKERS)
 _FAINT_HITS = frozenset((_IN_MESSAGE, *(~number for number in WORD_MARKERS)))
+_MOST_HITS_IN_A_LINE = 64
 _MOST_NEIGHBOURS = 40
 # `ESC[1;31m`, with or without its ESC
 _COLOUR = re.compile(rb"\[[0-9;]{1,30}+m")
@@ -39,7 +40,7 @@ def marked_lines(index_set: IndexSet, block: bytes, lines: Sequence[bytes]) -> d
             position = bisect_left(ends, offset, position + 1)
             end = ends[position]
             marked[position] = (hit,)
-        elif len(hits := marked[position]) < 32 or hit not in hits:
+        elif len(marked[position]) < _MOST_HITS_IN_A_LINE:
             marked[position] += (hit,)
     return _with_whole_messages(index_set, marked, len(lines))
 

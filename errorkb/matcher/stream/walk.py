@@ -69,10 +69,13 @@ class BlockWalk:
         return bool(passage)
 
     def _is_apart_from_read(self, passage: Passage | None, position: int) -> bool:
+        """Whether what has been read may be ended here, since this line is no part of it."""
         if not passage:
             hits = self._marked[position]
             is_plain = not (self._feeder.is_busy(position) or is_in_trace(hits))
-            return is_plain and self._feeder.repeats.is_being_read(self._lines[position], hits)
+            return is_plain and self._feeder.repeats.is_second_of_its_kind(
+                self._lines[position], hits
+            )
         if not self._feeder.has_fed(position - 1):
             return True
         if self._feeder.is_busy(position):
@@ -125,6 +128,7 @@ class BlockWalk:
             self._feed(position, position + 1)
 
     def _may_continue(self, position: int, start: int) -> bool:
+        """Whether this unmarked line may be more of the message that ends just before `start`."""
         previous = self._lines[position - 1] if position else b""
         if previous.rstrip().endswith(_LEADS_ON):
             return True

@@ -10,6 +10,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 DAY = 86_400
+_LONGEST_TIME = 64
 _UNKNOWN_YEAR = 1972
 _FIRST_DAY = date(1970, 1, 1).toordinal()
 _FIRST_REAL_YEAR = 1973
@@ -40,8 +41,12 @@ def precision_of(seconds: int) -> Precision:
     return Precision.NO_YEAR if seconds > 2 * DAY else Precision.TIME_OF_DAY
 
 
-@lru_cache(8192)
 def read_time(text: str) -> int | None:
+    return _seconds(text) if len(text) <= _LONGEST_TIME else None
+
+
+@lru_cache(8192)
+def _seconds(text: str) -> int | None:
     if clock := _CLOCK.search(text):
         hour, minute, second, half, zone_hours, zone_minutes = clock.groups()
         hours = int(hour) % 12 + 12 * (half == "P") if half else int(hour)
@@ -67,7 +72,7 @@ def _day(text: str) -> int:
     try:
         year, month, day = _year_month_day(_NUMBER_OR_MONTH.findall(text))
         return max(0, date(year, month, day).toordinal() - _FIRST_DAY) if year < 9000 else 0
-    except ValueError:
+    except (ValueError, OverflowError):
         return 0
 
 
