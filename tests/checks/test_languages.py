@@ -8,7 +8,7 @@ from tests.checks.deriving import derived, judged, scanned, site_in
 FRAMES = {
     "js": "export function open(size, name, options) { @ }",
     "ts": "export function open(size: number, name: string) { @ }",
-    "java": "class Pool { public void open(int size, String name, List<T> items) { @ } }",
+    "java": "public class Pool { public void open(int size, String name, List<T> items) { @ } }",
     "go": "package pool\nfunc Open(size int, name string, c *Config) error {\n@\n}",
     "rs": "pub fn open(size: usize, name: &str) -> Result<()> { @ }",
 }

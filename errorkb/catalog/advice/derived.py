@@ -17,7 +17,7 @@ _DEEDS = {
     "warn": "warns and carries on",
     "log": "logs this",
     "return": "reports this error",
-    "exit": "stops with this message",
+    "exit": "stops the program or thread",
     "definition": "defines this message, which is given elsewhere",
 }
 

@@ -22,25 +22,27 @@ _INSTRUCTION = re.compile(
     r"(?:\w+, )?(?:please|try|consider|make sure|ensure|did you|perhaps|to (?:fix|avoid|resolve"
     r"|silence|suppress|enable|disable|use)|you (?:can|should|must|need|may|might|could|have to)"
     r"|either|use|set|pass|install|run|call|check|specify|provide|add|remove|upgrade|update"
-    r"|increase|decrease|reduce|lower|enable|disable|switch|see|if .{3,120}, (?:please|use|set"
+    r"|adjust|increase|decrease|reduce|lower|enable|disable|switch|see"
+    r"|if .{3,120}, (?:please|use|set"
     r"|pass|try|you))\b(?! (?:of|to|failed|is|was)\b) ",
     re.IGNORECASE,
 )
 # `import yaml` raises `ImportError`, `from a.b import c` fails
 _FAILED_IMPORT = re.compile(r"`((?:import|from) [A-Za-z][\w., ]*)` (?:raises|fails)")
 _FAILED_CODE = re.compile(r"(`[^`]+`|the try block at line \d+) ")
-# is_flash_attn_available(), current_platform.is_cuda(), sys.version_info
+# is_flash_attn_available(), current_platform.is_cuda(), sys.version_info, but not x.is_cuda
 _ABOUT_THE_MACHINE = re.compile(
     r"(?i)(?<![a-z])(?:available|installed|platform|capability|device_count|find_spec)(?![a-z])"
-    r"|\b_?is_(?:cuda|hip|rocm|npu|xpu|hpu|sm\d+\w*|blackwell|hopper|windows)\b|__version__|^sys\.|^os\.name"
+    r"|(?<![\w.>])_?is_(?:cuda|hip|rocm|npu|xpu|hpu|sm\d+\w*|blackwell|hopper|windows)\b"
+    r"|__version__|^sys\.|^os\.name"
 )
 # config.hidden_size, self.hf_config.rope_type, settings.DEBUG
 _CONFIGURED = re.compile(
-    r"(?:^|[.(])_?(\w*(?:config|cfg|settings|args|options))\.([A-Za-z]\w*+)(?!\()"
+    r"(?:^|[.(])_?(?!\w+\.\w*config\.)(\w*(?:config|cfg|settings|args|options))\.([A-Za-z]\w*+)(?!\()"
 )
 # str(exc), err.message, e.getMessage(), traceback.format_exc(), but not error_count
 _AN_ERROR = re.compile(
-    r"(?:^|[.(])(?:e|ex|exc|\w*[eE]rr(?:or)?|\w*[eE]xception|traceback|cause)(?:$|[.)])"
+    r"(?:^|[.(])(?:e|ex|\w*exc|\w*[eE]rr(?:or)?|\w*[eE]xception|traceback|cause)(?:$|[.)])"
 )
 _OWN_STATE = re.compile(r"\b(?:self|this)\.[\w.]*\w")  # self.closed
 _UNIMPLEMENTED = re.compile(r"NotImplemented|UnsupportedOperation")
@@ -75,15 +77,21 @@ def _instructions(record: ErrorRecord) -> list[str]:
 
 
 def _about_failure(record: ErrorRecord, site: Site, failure: str) -> Iterator[str]:
+    tried = _FAILED_CODE.match(failure)
     if imported := _FAILED_IMPORT.match(failure):
         yield (
             f'Run `python -c "{imported[1]}"` in the same environment to see why the import fails, '
             "then install or repair the package that it names."
         )
+    elif failure.endswith("`KeyboardInterrupt`"):
+        yield "The program was interrupted. If nobody pressed Ctrl-C, find what sent it SIGINT."
+    elif tried and failure.endswith("gives no value"):
+        yield f"Find out why {tried[1]} gave no value, starting with what it was given."
     elif failure:
-        code_that_failed = _FAILED_CODE.match(failure)
-        what = f"why {code_that_failed[1]} failed" if code_that_failed else "what failed before it"
+        what = f"why {tried[1]} failed" if tried else "what failed before it"
         yield f"Find out {what}, and fix that. {_where_the_cause_shows(record, site)}"
+    elif site.wraps and quotes_an_error(record):
+        yield "Start from the error that the message quotes, and look that one up."
 
 
 def _where_the_cause_shows(record: ErrorRecord, site: Site) -> str:
@@ -125,7 +133,7 @@ def _about_the_call(record: ErrorRecord, site: Site) -> Iterator[str]:
     """For a site with no guard, where calling the function is the whole cause."""
     if not (site.function and site.no_check_reason.startswith("no condition")):
         return
-    owner, _, name = site.function.rpartition(".")
+    owner, name = _class_of(site), site.function.rpartition(".")[2]
     if _UNIMPLEMENTED.search(site.error_class) and owner:
         yield (
             f"`{owner}` does not support `{name}` here. Use a class that implements it; or, if the "
@@ -133,16 +141,17 @@ def _about_the_call(record: ErrorRecord, site: Site) -> Iterator[str]:
         )
     elif _DEPRECATION.search(f"{site.error_class} {record.message}"):
         yield f"Find what calls `{site.function}`, and change or upgrade that code."
-    elif site.kind in ("warn", "log"):
-        yield (
-            "If the program works as you expect, you can leave this. Otherwise, find what calls "
-            f"`{site.function}`."
-        )
     else:
         yield (
-            f"The decision is made before this line. Open the caller of `{site.function}`, one "
-            "frame up in the trace, to see what led to it."
+            "errorkb found no condition around this line, so the cause lies before it. Read the "
+            f"source above it, and then the code that calls `{site.function}`."
         )
+
+
+def _class_of(site: Site) -> str:
+    """The class whose method holds the site. A nested function's owner is no class."""
+    owner = site.function.rpartition(".")[0]
+    return owner if owner.rpartition(".")[2].lstrip("_")[:1].isupper() else ""
 
 
 def _bug_report(record: ErrorRecord, site: Site, facts: Explanation | None) -> str:
@@ -160,17 +169,24 @@ def _bug_report(record: ErrorRecord, site: Site, facts: Explanation | None) -> s
 def _when_to_report(site: Site, inputs: Sequence[str]) -> str:
     untraced = "errorkb found no setting or argument that decides it"
     if site.kind in ("warn", "log"):
-        return f"This line only reports, and {untraced}. If the program then misbehaves"
-    if site.kind == "assert":
+        return (
+            f"This line only writes a message, and {untraced}. If the program then misbehaves, "
+            "read what it logged just before. If that shows no fault of yours"
+        )
+    if site.kind == "assert" and inputs:
         return f"This is an internal check: {untraced}. If your input looks right"
     state = [found[0] for name in inputs if (found := _OWN_STATE.search(name))]
-    if state and (owner := site.function.rpartition(".")[0]):
+    if state and (owner := _class_of(site)):
         return (
             f"It tests the state of a `{owner}` ({_names(state, 'and')}). If your code makes that "
-            "object, check what it was given, and what was called on it before. If not, this "
-            "is an internal check: to get past it"
+            "object, check what it was given, and what was called on it before. If not, this is an "
+            "internal check: to get past it"
         )
-    return f"This seems to be an internal check: {untraced}. If your input looks right"
+    what = f"what decides {_names(inputs, 'and')}" if inputs else "what leads to this line"
+    return (
+        f"Read in the source {what}: errorkb traced it to no setting or argument. If nothing of "
+        "yours is at fault, this is an internal check: to get past it"
+    )
 
 
 def _names(names: Iterable[str], conjunction: str = "or") -> str:

@@ -76,7 +76,8 @@ class JavaDialect(Dialect):
         return " or ".join(map(text, children(caught)))
 
     def is_public(self, function: Node) -> bool:
-        return "public" in _modifiers(function)
+        owners = self.syntax.enclosing(function, self.syntax.classes)
+        return all("public" in _modifiers(each) for each in (function, *owners))
 
     def declared_by(self, statement: Node) -> Iterator[Declaration]:
         if statement.type == "local_variable_declaration":
