@@ -6,6 +6,7 @@ from functools import cached_property, partial
 
 from errorkb.catalog import deployments
 from errorkb.catalog.advice.text import AdviceText, AdviceVariant
+from errorkb.catalog.contradictions import reconsidered
 from errorkb.catalog.lookups import Lookups, named_packages
 from errorkb.catalog.matching import hits, indexing
 from errorkb.catalog.mentions import Mention, mentions_by_id
@@ -116,6 +117,7 @@ def diagnose(
             found = match(state := CatalogState.current())
         explained = lookups.explain(found)
     views = views_by_id(finding.record_id for finding in found.findings if finding.record_id)
+    found = replace(found, findings=tuple(reconsidered(each, views) for each in found.findings))
     others = mentions_by_id(uid for finding in found.findings for uid in _mentioned_in(finding))
     answers = [_answer(finding, views, others) for finding in found.findings]
     for at, each in explained.items():

@@ -92,7 +92,10 @@ class JobJudge:
         return any(step.holds(part.exit_line) for step in self._passed)
 
     def _names_around(self, error: RankedError) -> tuple[str, ...]:
-        line = error.exit_line or error.group.line
+        # An error that comes in several steps is named after the one that it made fail.
+        lines = (error.exit_line, error.group.line, error.last_line)
+        failing = (line for line in lines if any(step.holds(line) for step in self._failed))
+        line = next(failing, error.group.line)
         around = [step for step in self._steps if step.name and step.holds(line)]
         outer = [step for step in around if step.is_outer][-1:]
         parts = [step for step in around if not (step.is_outer or step.is_open_ended)]

@@ -3,7 +3,7 @@
 from errorkb.logs.events import ReportKind
 from errorkb.logs.formats.testing.javascript import report_javascript_test
 from errorkb.logs.formats.tool_format import Found, ToolFormat
-from errorkb.logs.jobs.cursor import Cursor
+from errorkb.logs.jobs.cursor import Cursor, first_fit
 
 FORMAT = ToolFormat("jest")
 
@@ -34,7 +34,8 @@ def _console(at: Cursor, found: Found) -> None:
 # `FAIL ./shop.test.js (5.2 s)`
 @FORMAT.on(r"FAIL +[^\s]+\.[cm]?[jt]s", r"FAIL ++\S+\.[cm]?[jt]sx?(?: \(.*\))?$")
 def _file_fails(at: Cursor, found: Found) -> None:
-    at.report(ReportKind.SUMMARY, [at.line])
+    if first_fit("● ", at.after(limit=200)):
+        at.claim()
 
 
 # After this, every failure is printed again.
