@@ -23,6 +23,8 @@ PASSES = (
     (ranking, "_explain"),
     (ranking, "_mark_survived"),
     (ranking, "_weigh_suspects"),
+    (ranking, "_attach_echoes"),
+    (ranking, "_attach_shell_notices"),
     (ranking, "_attach_follow_ons"),
 )
 

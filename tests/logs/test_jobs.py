@@ -7,6 +7,7 @@ from tests.golden.cases import SAMPLES
 from tests.matcher.helpers import diagnose, findings
 
 FORMATS = SAMPLES / "formats"
+EXIT = "##[error]Process completed with exit code 1.\n"
 TIME = "2026-01-08T09:41:50.1234567Z "
 
 
@@ -46,14 +47,12 @@ def test_a_report_keeps_the_tools_explanation():
 
 def test_an_error_that_a_step_survived_is_the_cause_where_it_comes_again():
     step = "##[group]Run ./{}\nshell: bash\n##[endgroup]\nValueError: the glaze is too thick\n"
-    log = (
-        step.format("try") + step.format("fire") + "##[error]Process completed with exit code 1.\n"
-    )
+    log = step.format("try") + step.format("fire") + EXIT
     first = findings(log)[0]
     assert (first.role, first.count, first.steps) == ("cause", 2, ("Run ./fire",))
 
 
 def test_a_step_that_fails_in_silence_still_has_a_cause():
-    log = "##[group]Run false\nshell: bash\n##[endgroup]\n##[error]Process completed with exit code 1.\n"
+    log = "##[group]Run false\nshell: bash\n##[endgroup]\n" + EXIT
     first = findings(log)[0]
     assert (first.role, first.is_guess, first.steps) == ("cause", True, ("Run false",))

@@ -1,0 +1,1 @@
+about: An error line further back is only part of a guess.

@@ -1,0 +1,1 @@
+about: An error line shortly before the step's end is the cause.

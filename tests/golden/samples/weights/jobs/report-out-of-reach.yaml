@@ -1,0 +1,1 @@
+about: A compiler's error long before the step's end gives way to the exception that ends it.

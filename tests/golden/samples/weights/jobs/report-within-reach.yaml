@@ -1,0 +1,1 @@
+about: A compiler's error is the cause, although other work went on for a while.
