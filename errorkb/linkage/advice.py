@@ -4,10 +4,10 @@ from errorkb.ecosystems import ECOSYSTEMS, Pin
 from errorkb.ecosystems.maven_versions import maven_key
 from errorkb.fixes import Fix, FixEvidence, FixKind
 from errorkb.linkage.members import MissingMember
-from errorkb.linkage.search import ReleaseSpan
+from errorkb.linkage.search import MemberSpan
 
 
-def fix_for(member: MissingMember, artifact: Pin, span: ReleaseSpan) -> Fix:
+def fix_for(member: MissingMember, artifact: Pin, span: MemberSpan) -> Fix:
     """The artifact's version is the user's, or empty if it is unknown."""
     kind, version, text = _advice(member, artifact, span)
     maven = ECOSYSTEMS[artifact.ecosystem]
@@ -22,7 +22,7 @@ def fix_for(member: MissingMember, artifact: Pin, span: ReleaseSpan) -> Fix:
     )
 
 
-def _advice(member: MissingMember, artifact: Pin, span: ReleaseSpan) -> tuple[FixKind, str, str]:
+def _advice(member: MissingMember, artifact: Pin, span: MemberSpan) -> tuple[FixKind, str, str]:
     name, running = artifact.name, artifact.version
     has_it = running and maven_key(span.first) <= maven_key(running) <= maven_key(span.last)
     if has_it and member.method:
@@ -50,7 +50,7 @@ def _advice(member: MissingMember, artifact: Pin, span: ReleaseSpan) -> tuple[Fi
     return FixKind.PIN, span.last, f"{text}, or upgrade the code that uses it."
 
 
-def _evidence(member: MissingMember, name: str, span: ReleaseSpan) -> tuple[FixEvidence, ...]:
+def _evidence(member: MissingMember, name: str, span: MemberSpan) -> tuple[FixEvidence, ...]:
     facts = []
     if span.before:
         facts.append((span.first, f"`{member}` is there; {span.before} does not have it yet."))

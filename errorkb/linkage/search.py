@@ -27,7 +27,7 @@ _MOST_WITHOUT = 12
 _LIST_SECONDS = 24 * 3600
 
 
-class ReleaseSpan(NamedTuple):
+class MemberSpan(NamedTuple):
     """A run of releases that have the member, and the releases beside it that do not."""
 
     first: str
@@ -59,19 +59,19 @@ class MemberSearch:
             while wanted := self._next_to_read():
                 self._read([replace(request, version=version) for version in wanted])
 
-    def span(self) -> ReleaseSpan | None:
+    def span(self) -> MemberSpan | None:
         """The run that the user is in, else the next newer, else the newest. None until settled."""
         span = self._span_so_far()
         return span if span and not any(self._gaps(span)) and not self._next_to_read() else None
 
-    def _span_so_far(self) -> ReleaseSpan | None:
+    def _span_so_far(self) -> MemberSpan | None:
         read = [
             v for v in self._versions() if self._seen.get(v, Presence.UNKNOWN) != Presence.UNKNOWN
         ]
         marks = "".join("+" if self._seen[version] == Presence.PRESENT else "-" for version in read)
         padded = [*read, ""]
         spans = [
-            ReleaseSpan(
+            MemberSpan(
                 read[run.start()], read[run.end() - 1], padded[run.start() - 1], padded[run.end()]
             )
             for run in re.finditer(r"\++", marks)
@@ -105,7 +105,7 @@ class MemberSearch:
             between = between if len(self._seen) < _MOST_WITHOUT else []
         return list(dict.fromkeys([*landmarks, *between]))
 
-    def _gaps(self, span: ReleaseSpan) -> list[list[str]]:
+    def _gaps(self, span: MemberSpan) -> list[list[str]]:
         """The unread releases on either side of a run, among which its ends may really lie."""
         versions = self._versions()
         at = versions.index

@@ -15,7 +15,7 @@ from errorkb.history.options import LookupOptions
 from errorkb.linkage.advice import fix_for
 from errorkb.linkage.class_files import Presence, presence
 from errorkb.linkage.members import MissingMember, missing_member
-from errorkb.linkage.search import MemberSearch, ReleaseSpan
+from errorkb.linkage.search import MemberSearch, MemberSpan
 
 START = MissingMember("com/acme/kiln/Kiln", "start", "(I[Ljava/lang/String;)V")
 NEW = MissingMember("com/acme/kiln/Kiln$Door", "<init>", "()V")
@@ -135,7 +135,7 @@ def test_a_release_without_a_jar_is_passed_over(publish, tmp_path):
     ],
 )
 def test_the_fix_depends_on_the_running_release(member, running, kind, version, words):
-    span = ReleaseSpan("1.20", "1.26", "1.19", "1.27")
+    span = MemberSpan("1.20", "1.26", "1.19", "1.27")
     fix = fix_for(member, Pin("maven", ARTIFACT, running), span)
     assert (fix.kind, fix.requirements) == (kind, (f"{ARTIFACT}:{version}",))
     assert words in fix.text

@@ -59,7 +59,7 @@ def _outer_wins(outer: Occurrence, inner: Occurrence) -> bool:
         return True
     if inner.is_wrapper and not inner.inner:
         return not outer.is_wrapper
-    if outer.is_wrapper or not outer.entries:
+    if outer.is_wrapper or outer.is_context or not outer.entries:
         return False
     if inner.is_from_library:
         # One item of a list, or a detail of what advice already explains, is no better a cause.

@@ -65,6 +65,8 @@ class Occurrence:
     end_line: int = 0
     # Errors that this one quotes or lists.
     inner: list["Occurrence"] = field(default_factory=list)
+    # A link of "a: b: c", which only says what was being done when its inner error happened.
+    is_context: bool = False
     reported: ReportedFailure | None = None
 
     @property

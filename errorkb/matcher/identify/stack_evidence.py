@@ -114,10 +114,19 @@ def _stack_points(wording: Wording, message: Message) -> int:
     if not message.frames or wording.is_platform or wording.is_written:
         return 0
     firsts = [entry.places[0] for entry in wording.entries]
+    if any(_is_handled_elsewhere(place, message) for place in firsts):
+        return 0
     visited = [p for p in firsts if any(places.is_within_package(p, f) for f in message.frames)]
     if any(_has_no_frame(place, message) for place in visited or firsts):
         return weights.FRAMELESS_SITE_IN_PACKAGE if visited else weights.FRAMELESS_SITE_ELSEWHERE
     return weights.STACK_ENDS_ELSEWHERE if visited else weights.STACK_OUTSIDE_PACKAGE
+
+
+def _is_handled_elsewhere(place: Place, message: Message) -> bool:
+    """Go and Rust return an error, so their stacks show only where it was handled."""
+    suffix = place.path[-3:]
+    is_returned = suffix in (".go", ".rs") and place.kind in ("definition", "return")
+    return is_returned and any(frame.path.endswith(suffix) for frame in message.frames)
 
 
 def _has_no_frame(place: Place, message: Message) -> bool:

@@ -5,6 +5,7 @@ Go's `%w` and Rust's anyhow build such a line from several errors, each with its
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from errorkb.logs.events import Line
@@ -21,6 +22,8 @@ _MAX_LINKS = 12
 _MAX_CHARACTERS = 2000
 # These languages' errors start with a small letter: `: file is`
 _LOOKS_WRAPPED = re.compile(r": [a-z]\S* \S")
+# Rust's parsers add this to each of their errors: ` at line 1 column 13`
+_POSITION = re.compile(r" at line \d+,? column \d+$")
 # `ValueError`, but not the `Error` that Rust prints
 _HAS_CLASS = re.compile(r"[a-zA-Z](?:Error|Exception)$")
 
@@ -33,16 +36,19 @@ def unwrapped(
     is_other_runtime = message.frames and not message.frames[-1].path.endswith(_WRAPPING_LANGUAGES)
     # Neither language names an error's class, except in a panic.
     is_other_runtime = is_other_runtime or _HAS_CLASS.search(message.error_class)
-    if is_other_runtime or len(body) > _MAX_CHARACTERS or not _LOOKS_WRAPPED.search(body):
+    if is_other_runtime or len(body) > _MAX_CHARACTERS:
+        return found
+    if not (_LOOKS_WRAPPED.search(body) or _POSITION.search(body)):
         return found
     links = list(_links(index_set, body, message, line))
-    if not any(map(_is_of_wrapping_language, links)) or len(links) <= _exact_matches(found):
+    records = sum(link.is_from_library for link in links)
+    if not any(map(_is_of_wrapping_language, links)) or records <= _library_records(found):
         return found
     if found and found.key == links[0].key:
         # It was matched with the message's class and frames.
         links[0] = found
     for outer, inner in pairwise(links):
-        outer.inner = [inner]
+        outer.inner, outer.is_context = [inner], True
     return links[0]
 
 
@@ -50,32 +56,33 @@ def _links(index_set: IndexSet, rest: str, outer: Message, line: Line) -> Iterat
     """The links that have a record, outermost first."""
     for _ in range(_MAX_LINKS):
         first = rest.partition(_SEPARATOR)[0]
-        length = len(first)
         # A template may hold colons of its own, or end with a hole for the next link.
-        for text in dict.fromkeys((rest, first)):
-            message = Message(text, 0, len(text), outer.level, outer.raised, is_detail=True)
-            if link := _link_at_start(index_set, message, line):
-                yield link[0]
-                length = link[1]
-                break
+        texts = dict.fromkeys((_POSITION.sub("", rest), rest, first))
+        attempts = (_link_at_start(index_set, text, outer, line) for text in texts)
+        link, length = next(filter(None, attempts), (None, len(first)))
+        if link and _POSITION.fullmatch(rest, link.end):
+            # The finding still shows the position.
+            link.message, link.end = replace(link.message, text=rest, end=len(rest)), len(rest)
+        if link:
+            yield link
         if not (rest := rest[length:].partition(_SEPARATOR)[2]):
             return
 
 
 def _link_at_start(
-    index_set: IndexSet, message: Message, line: Line
+    index_set: IndexSet, text: str, outer: Message, line: Line
 ) -> tuple[Occurrence, int] | None:
-    """The record of the message's first link, and how many characters that link has."""
-    is_one_link = _SEPARATOR not in message.text
-    matches = identify(index_set, message, thorough=is_one_link)
-    if not (best := next((each for each in matches if _starts(each, message.text)), None)):
+    """The record of the text's first link, and how many characters that link has."""
+    message = Message(text, 0, len(text), outer.level, outer.raised, is_detail=True)
+    matches = identify(index_set, message, thorough=_SEPARATOR not in text)
+    if not (best := next((each for each in matches if _starts(each, text)), None)):
         return None
     wordings = (each.fit.wording for each in matches)
     entries = [e for w in wordings if w.key == best.fit.wording.key for e in w.entries]
     link = Occurrence(message, line, MatchType.PATTERN, best, entries, end=message.end)
     # The next link is the first value that follows a colon, or else what follows the match.
     holes = (start for start, _ in filter(None, best.fit.holes))
-    wrapped = (start for start in holes if message.text.endswith(_SEPARATOR, 0, start))
+    wrapped = (start for start in holes if text.endswith(_SEPARATOR, 0, start))
     return link, next(wrapped, _words(best)[-1][1]) - len(_SEPARATOR)
 
 
@@ -93,7 +100,9 @@ def _is_of_wrapping_language(link: Occurrence) -> bool:
     return any(entry.places[0].path.endswith(_WRAPPING_LANGUAGES) for entry in link.entries)
 
 
-def _exact_matches(found: Occurrence | None) -> int:
+def _library_records(found: Occurrence | None) -> int:
     if found is None:
         return 0
-    return (found.match_type is MatchType.PATTERN) + sum(map(_exact_matches, found.inner))
+    return (found.match_type is MatchType.PATTERN and found.is_from_library) + sum(
+        map(_library_records, found.inner)
+    )

@@ -4,6 +4,8 @@ from errorkb.logs.formats.trace_format import PLACE, TraceFormat
 
 # `thread 'main' (81) panicked at`
 _PANICKED = r"thread '[^']*+'(?: \(\d+\))? (?P<name>panic)ked at"
+# `1: anyhow::context::<impl Context<T,E> for Result<T,E>>::context`, `8: <&dyn A + B as C>::call`
+_GENERIC_FUNCTION = r"(?:\d++: ++)?(?:\w++::)*+<(?=.*>(?:::\S++)?$).*::"
 
 FORMAT = TraceFormat(
     name="rust",
@@ -18,6 +20,7 @@ FORMAT = TraceFormat(
     function_lines=(
         # `2: kiln::shelf::put`
         r"(?:\d++: ++)?[\w<]++(?: as \w++)?::\S++$",
+        _GENERIC_FUNCTION,
     ),
     stack_lines=(
         # `32: 0x55bd427d0e3e - main`, `3: rust_begin_unwind`
