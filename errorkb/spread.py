@@ -15,7 +15,7 @@ class SourceCount:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Timeline:
+class CountsOverTime:
     """The occurrences in equal steps of time, over all the time that the logs cover."""
 
     # As ISO 8601, without the year or date if the logs give none. UTC if they give a zone.
@@ -46,7 +46,7 @@ class Spread:
     # The most frequent first. A name is left out if the logs give none.
     files: tuple[SourceCount, ...] = ()
     workers: tuple[SourceCount, ...] = ()
-    timeline: Timeline | None = None
+    timeline: CountsOverTime | None = None
     # The seconds from the logs' first time to their last; 0 if they give none.
     duration: int = 0
     rise: Rise | None = None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from errorkb.report.cards import Code, Item, prose, quoted
-from errorkb.spread import Rise, SourceCount, Spread, Timeline
+from errorkb.spread import CountsOverTime, Rise, SourceCount, Spread
 from errorkb.text import counted
 
 _BARS = "·▁▂▃▄▅▆▇█"
@@ -39,7 +39,7 @@ class SpreadPresenter:
     spread: Spread
 
     @property
-    def timeline(self) -> Timeline | None:
+    def timeline(self) -> CountsOverTime | None:
         timeline = self.spread.timeline
         return timeline if timeline and sum(timeline.counts) >= _LEAST_CHARTED else None
 

@@ -9,7 +9,7 @@ from errorkb.matcher.identify.event_errors import recognise
 from errorkb.matcher.identify.log_context import LogContext
 from errorkb.matcher.index.index_set import IndexSet
 from errorkb.matcher.stream.learning import FedLine, Learner
-from errorkb.matcher.stream.repeats import Passage, Repeats
+from errorkb.matcher.stream.repeats import LogPassage, Repeats
 from errorkb.matcher.stream.stamps import Stamps
 from errorkb.matcher.stream.tally import Tally
 from errorkb.matcher.stream.triage import Hits
@@ -77,7 +77,7 @@ class Feeder:
         if len(self._unmarked) > _MOST_UNMARKED_KEPT:
             self._unmarked.clear()
 
-    def count(self, passage: Passage, position: int) -> None:
+    def count(self, passage: LogPassage, position: int) -> None:
         """Counts the lines from this position on as one more of the passage."""
         for offset, groups, stamps, time_offset in passage.outcomes:
             time, worker = stamps.of(self._lines[position + offset])

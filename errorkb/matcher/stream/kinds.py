@@ -26,6 +26,8 @@ _MOST_MESSAGES_OF_A_SHAPE = 64
 _ID = re.compile(rb"[0-9a-f-]{8,}+")
 # `ORA-00942`, `E0382`: unlike other numbers, these can name a record.
 _CODE = re.compile(rb"[A-Z]-?[0-9]{3,6}+\b")
+# Those, and a frame's place: `load.py", line 12`, `Kiln.java:12`
+_CODE_OR_PLACE = re.compile(_CODE.pattern + rb'|[0-9]*+\.[a-z]{1,5}+(?:", line |:)[0-9]++')
 # The first of these in a line is nearly always its level.
 _LEVEL = re.compile(
     rb"INFO?|DEBUG|DBG|TRACE|NOTICE|WA?RN|ERR|FATAL|CRIT"
@@ -38,19 +40,21 @@ def without_numbers(text: bytes) -> bytes:
 
 
 class LineKind:
-    """If a record's own digits are at stake, a kind is split by them."""
+    """A kind is split if some of its digits matter: a record's own, a code's, or a frame's."""
 
-    __slots__ = ("_has_code", "_splits", "_wordings", "is_split", "meetings")
+    __slots__ = ("_splits", "_wordings", "is_split", "meetings", "telling")
 
     def __init__(self, wordings: Sequence[Wording] = (), has_code: bool = False) -> None:
-        self._wordings, self._has_code = wordings, has_code
+        self._wordings = wordings
+        # Finds the pieces of a line whose digits matter.
+        self.telling = _CODE if has_code else None
         self.is_split = has_code or bool(wordings)
         self.meetings = 0
         self._splits: dict[Hashable, LineKind] = {}
 
     def split_by(self, line: bytes) -> "LineKind":
         fits = [bool(_fit(wording, line)) for wording in self._wordings]
-        key = (*fits, *_CODE.findall(line)) if self._has_code else tuple(fits)
+        key = (*fits, *self.telling.findall(line)) if self.telling else tuple(fits)
         if key not in self._splits and len(self._splits) >= _MOST_MESSAGES_OF_A_SHAPE:
             return LineKind()
         return self._splits.get(key) or self._splits.setdefault(key, LineKind())
@@ -72,6 +76,12 @@ class LineKinds:
         key = (hits, line.translate(None, _DIGITS))
         kind = self._by_text.get(key) or self._find(line, key)
         return kind.split_by(line) if kind.is_split else kind
+
+    def keep_places_apart(self, line: bytes, hits: Hits) -> None:
+        """From now on, lines like this frame's are of one kind only if their line numbers agree."""
+        key = (hits, line.translate(None, _DIGITS))
+        kind = self._by_text.get(key) or self._find(line, key)
+        kind.telling, kind.is_split = _CODE_OR_PLACE, True
 
     def widen(self, line: bytes, hits: Hits, messages: Sequence[str]) -> None:
         """Adds the lines of this shape that have these messages to this line's kind."""

@@ -16,7 +16,7 @@ from errorkb.matcher.stream.triage import Hits
 _MOST_NODES = 200_000
 
 
-class Outcome(NamedTuple):
+class CountedLine(NamedTuple):
     """The errors that one line of a passage counts towards."""
 
     offset: int
@@ -26,9 +26,9 @@ class Outcome(NamedTuple):
     time_offset: int | None
 
 
-class Passage(NamedTuple):
+class LogPassage(NamedTuple):
     length: int
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[CountedLine, ...]
     # Its first line is surely no part of an exception's message before it.
     starts_afresh: bool
     # Its first line starts an exception, which an error line before it may announce.
@@ -44,7 +44,7 @@ class PassageNode:
 
     def __init__(self) -> None:
         self.following: dict[LineKind, PassageNode] = {}
-        self.passage: Passage | None = None
+        self.passage: LogPassage | None = None
 
 
 class Repeats:
@@ -58,7 +58,7 @@ class Repeats:
 
     def find(
         self, lines: Sequence[bytes], marked: Mapping[int, Hits], start: int, end: int
-    ) -> Passage | None:
+    ) -> LogPassage | None:
         """The longest known passage that starts at this position."""
         kind_of = self.kinds.of
         node = self.root.following.get(kind_of(lines[start], marked[start]))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from errorkb.matcher.stream.deadline import Deadline
 from errorkb.matcher.stream.feeder import Feeder
-from errorkb.matcher.stream.repeats import Passage
+from errorkb.matcher.stream.repeats import LogPassage
 from errorkb.matcher.stream.stamps import first_line_in
 from errorkb.matcher.stream.triage import Hits, is_faint, is_in_trace
 
@@ -25,7 +25,7 @@ class BlockWalk:
         # The first line that has been neither read, counted nor skipped.
         self._next = 0
         # A repeat and its position. It is counted once the next marked line proves no part of it.
-        self._held: tuple[Passage, int] | None = None
+        self._held: tuple[LogPassage, int] | None = None
 
     def read(
         self, lines: Sequence[bytes], marked: Mapping[int, Hits], end: int, deadline: Deadline
@@ -68,7 +68,7 @@ class BlockWalk:
             self._held, self._next = (passage, position), position + passage.length
         return bool(passage)
 
-    def _is_apart_from_read(self, passage: Passage | None, position: int) -> bool:
+    def _is_apart_from_read(self, passage: LogPassage | None, position: int) -> bool:
         """Whether what has been read may be ended here, since this line is no part of it."""
         if not passage:
             hits = self._marked[position]
@@ -82,7 +82,7 @@ class BlockWalk:
             return passage.starts_afresh
         return not (passage.starts_raised and position - 1 in self._marked)
 
-    def _is_apart_from_held(self, passage: Passage, position: int, held: Passage) -> bool:
+    def _is_apart_from_held(self, passage: LogPassage, position: int, held: LogPassage) -> bool:
         if position > self._next:
             return True
         if held.ends_raised:
@@ -101,7 +101,7 @@ class BlockWalk:
             # A message that has no marker may still have frames under it.
             self._feed(position - 1, position)
 
-    def _may_belong(self, held: Passage, position: int, hits: Hits) -> bool:
+    def _may_belong(self, held: LogPassage, position: int, hits: Hits) -> bool:
         """Whether the line at `position` may be more of the held passage."""
         gap = position - self._next
         if held.ends_raised:

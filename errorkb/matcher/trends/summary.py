@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from errorkb.matcher.trends import rises
 from errorkb.matcher.trends.counts import OccurrenceCounts, Source, step_lengths
 from errorkb.matcher.trends.times import Precision, precision_of, read_time, written
-from errorkb.spread import Rise, SourceCount, Spread, Timeline
+from errorkb.spread import CountsOverTime, Rise, SourceCount, Spread
 
 _MOST_STEPS = 48
 _MOST_NAMES = 100
@@ -48,7 +48,9 @@ def spread_of(counts: OccurrenceCounts, files: Sequence[str], period: Period) ->
     found = counts.in_steps_of(length)
     steps = [found.get(start, {}) for start in starts]
     totals = tuple(sum(step.values()) for step in steps)
-    timeline = Timeline(start=written(starts[0]), end=written(last), seconds=length, counts=totals)
+    timeline = CountsOverTime(
+        start=written(starts[0]), end=written(last), seconds=length, counts=totals
+    )
     rise = None
     if (at := rises.rise_start(totals)) is not None:
         unit, seconds = rises.unit_of(last - first)
