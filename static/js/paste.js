@@ -40,17 +40,13 @@ export function enhancePasteBox(form) {
   acceptDrops(form);
 }
 
-/** Adds to what the browser keeps for this page, and gives back after Back or a reload. */
-function remember(facts) {
-  history.replaceState({ ...history.state, ...facts }, "");
-}
-
-/** Text that was diagnosed before Back stays in the box, but does not go along with a file. */
+/** Text that was there before Back stays in the box, but does not go along with a file. */
 function leaveOldTextOut(form) {
-  form.elements.log.addEventListener("input", () => history.state?.sent && remember({ sent: false }));
+  let isOld = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  window.addEventListener("pageshow", (event) => (isOld ||= event.persisted));
+  form.elements.log.addEventListener("beforeinput", () => (isOld = false));
   form.addEventListener("formdata", (event) => {
-    if (history.state?.sent && form.elements.file.files.length) event.formData.delete("log");
-    remember({ sent: true });
+    if (isOld && form.elements.file.files.length) event.formData.delete("log");
   });
 }
 
@@ -65,7 +61,8 @@ function holdHugePastes(form) {
   const hold = (text) => {
     if (text === held) return;
     held = text;
-    remember({ held: text.length <= LONGEST_KEPT ? text : "" });
+    // The browser gives this back after Back or a reload.
+    history.replaceState({ held: text.length <= LONGEST_KEPT ? text : "" }, "");
     show();
   };
   show();

@@ -45,7 +45,7 @@ class ShareForm(forms.Form):
         label="What will be shared",
         max_length=LONGEST_SHARE,
         error_messages={"max_length": _TOO_LONG},
-        widget=forms.Textarea({"class": "mono", "rows": 18, "spellcheck": "false"}),
+        widget=forms.Textarea({"class": "mono", "rows": 14, "spellcheck": "false"}),
     )
     hours = forms.TypedChoiceField(
         label="Delete it after", choices=_LIFETIMES, coerce=int, initial=7 * 24
