@@ -1,0 +1,1 @@
+"""A launch command, checked against a release without running either. No Django."""

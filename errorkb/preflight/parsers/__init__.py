@@ -1,0 +1,1 @@
+"""Stand-ins for argparse, Click and Typer, which report every fault and not just the first."""
