@@ -30,12 +30,13 @@ def scan(
             results.append(result)
             if progress:
                 progress(len(results), len(wanted))
-    return _combined(sorted(results, key=lambda result: result.path))
+    return _combined(wanted, sorted(results, key=lambda result: result.path))
 
 
-def _combined(results: Sequence[FileScan]) -> ScanResult:
+def _combined(files: Sequence[SourceFile], results: Sequence[FileScan]) -> ScanResult:
     from errorkb.scanner.guards.settings import link
     from errorkb.scanner.languages.uses.linking import link_uses
+    from errorkb.scanner.launch.survey import survey
 
     facts = [fact for result in results for fact in result.facts]
     found = [site for result in results for site in result.sites]
@@ -45,6 +46,7 @@ def _combined(results: Sequence[FileScan]) -> ScanResult:
         files=sum(bool(result.sites) or not result.fault for result in results),
         skipped=tuple(SkippedFile(result.path, result.fault) for result in results if result.fault),
         options=options,
+        launch=survey(files, sites, facts),
     )
 
 

@@ -29,7 +29,7 @@ class FileScanner:
             return FileScan(file.path, fault=_reason(error))
 
     def _scan(self, file: SourceFile) -> FileScan:
-        text = _read(file)
+        text = read_text(file)
         if languages.language_of(file.path) == "python":
             result = python.scan_module(file.path, text, self._package)
         else:
@@ -48,12 +48,12 @@ class FileScanner:
 
     def _text_if_any(self, path: str) -> str:
         try:
-            return _read(self._files[path])
+            return read_text(self._files[path])
         except (OSError, InputError):
             return ""  # Reported when the file's own turn comes.
 
 
-def _read(file: SourceFile) -> str:
+def read_text(file: SourceFile) -> str:
     with file.location.open("rb") as stream:
         data = stream.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:

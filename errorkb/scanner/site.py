@@ -1,12 +1,13 @@
 """What the scanner reads, and what it finds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
 from errorkb.patterns import Template
 from errorkb.portable import Portable
+from errorkb.preflight.settings import LaunchFacts
 from errorkb.vocabulary import ErrorType, Severity
 
 
@@ -87,3 +88,4 @@ class ScanResult:
     skipped: tuple[SkippedFile, ...] = ()
     # The command-line flags, environment variables and settings that the source declares.
     options: tuple[str, ...] = ()
+    launch: LaunchFacts = field(default_factory=LaunchFacts)

@@ -35,6 +35,11 @@ class FieldFact(Portable):
     groups: tuple[str, ...] = ()
     # Computed by the class, not given to it.
     internal: bool = False
+    # As a setting's page shows it. Only a class that may hold settings has the texts.
+    line: int = 0
+    annotation: str = ""
+    default_text: str = ""
+    bounds: tuple[tuple[str, float], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,10 +3,11 @@
 import ast
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import zip_longest
 
 from errorkb.checks.expression.python_syntax import dotted
-from errorkb.checks.expression.tree import Const, Node, op
+from errorkb.checks.expression.tree import Const, op
 from errorkb.checks.model import SETTING_VALUE
 from errorkb.scanner.guards.facts import (
     ClassFact,
@@ -20,10 +21,14 @@ from errorkb.scanner.guards.python.flow import children
 from errorkb.scanner.guards.python.module import ModuleNames, literal
 from errorkb.scanner.guards.python.origins import attribute_origin, chain, environment_variable
 from errorkb.scanner.guards.python.route import Function, parameters
+from errorkb.text import shorten
 
 _RECORD_DECORATORS = frozenset({"dataclass", "config", "define", "frozen"})
 _RECORD_BASES = frozenset({"BaseModel", "BaseSettings", "Struct", "NamedTuple"})
-_ENVIRONMENT_FILE = re.compile(r"(?:.*/)?(?:envs?|environ\w*)\.py")
+CONFIG_CLASS = re.compile(
+    r"(?:[A-Z]\w*?)?(?:Config|Configuration|Settings|Options|Args|Arguments|Params)"
+)
+ENVIRONMENT_FILE = re.compile(r"(?:.*/)?(?:envs?|environ\w*)\.py")
 # What each of pydantic's bounds refuses.
 _BOUNDS = {"ge": "<", "gt": "<=", "le": ">", "lt": ">="}
 
@@ -31,7 +36,7 @@ _BOUNDS = {"ge": "<", "gt": "<=", "le": ">", "lt": ">="}
 def declarations(names: ModuleNames) -> list[object]:
     classes = (_class(each, names) for each in names.classes.values())
     facts: list[object] = [*classes, *flags(names)]
-    if _ENVIRONMENT_FILE.fullmatch(names.path):
+    if ENVIRONMENT_FILE.fullmatch(names.path):
         facts += map(EnvironmentFact, _environment_names(names.module.body))
     if names.path.endswith("/__init__.py") and names.path.count("/") <= 2:
         facts.append(ExportFact(names.path, frozenset(_exports(names.module.body))))
@@ -54,6 +59,9 @@ def _class(node: ast.ClassDef, names: ModuleNames) -> ClassFact:
         for each, following in zip_longest(node.body, node.body[1:])
         if isinstance(each, ast.AnnAssign) and isinstance(each.target, ast.Name)
     }
+    if CONFIG_CLASS.fullmatch(node.name):
+        nodes = {_last_name(e.target): e for e in node.body if isinstance(e, ast.AnnAssign)}
+        fields = {name: _with_texts(each, nodes[name]) for name, each in fields.items()}
     copies = _copies(methods["__init__"], node.name, names) if "__init__" in methods else {}
     return ClassFact(node.name, names.path, bases, is_record, fields, copies)
 
@@ -81,12 +89,25 @@ def _field(
         doc,
         literal(options.get("default", node.value)),
         declared.choices or choices_in(options.get("choices"), names),
-        tuple(_rules(options)),
+        tuple(op(_BOUNDS[bound], SETTING_VALUE, Const(limit)) for bound, limit in _bounds(options)),
         str(flag) if is_flag else "",
         tuple(map(str, choices_in(options.get("aliases"), names))),
         tuple(each.rpartition(".")[2] for each in groups if is_flag and isinstance(each, str)),
         internal=name.startswith("_") or literal(options.get("init")) is False,
+        line=node.lineno,
+        bounds=tuple(_bounds(options)),
     )
+
+
+def _with_texts(field: FieldFact, node: ast.AnnAssign) -> FieldFact:
+    default = node.value
+    if isinstance(default, ast.Call) and _last_name(default).lower() == "field":
+        named = (each.value for each in default.keywords if each.arg == "default")
+        default = next(named, next(iter(default.args), None))
+    annotation, spelt = (
+        shorten(ast.unparse(e), 100) if e else "" for e in (node.annotation, default)
+    )
+    return replace(field, annotation=annotation, default_text=spelt)
 
 
 def _metadata_help(options: dict[str, ast.expr]) -> ast.expr | None:
@@ -97,10 +118,10 @@ def _metadata_help(options: dict[str, ast.expr]) -> ast.expr | None:
     return next((value for key, value in pairs if literal(key) == "help"), None)
 
 
-def _rules(options: dict[str, ast.expr]) -> Iterator[Node]:
-    for bound, refused in _BOUNDS.items():
+def _bounds(options: dict[str, ast.expr]) -> Iterator[tuple[str, float]]:
+    for bound in _BOUNDS:
         if isinstance(limit := literal(options.get(bound)), int | float):
-            yield op(refused, SETTING_VALUE, Const(limit))
+            yield bound, limit
 
 
 def _copies(constructor: Function, owner: str, names: ModuleNames) -> dict[str, ValueOrigin]:
