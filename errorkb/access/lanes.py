@@ -6,6 +6,7 @@
 from dataclasses import dataclass
 
 TAKING_LOGS = ("/", "/api/match", "/api/match/")
+_TAKING_COMMANDS = ("/-/preflight/", "/api/preflight", "/api/preflight/")
 # Routes that wait for the network or write a large file.
 _SLOW_PATHS = ("/data/", "/-/lookup")
 LARGE_BYTES = 1 << 18
@@ -32,4 +33,4 @@ def lane_of(method: str, path: str, body_bytes: int, query: str = "") -> Lane:
         return SLOW
     if body_bytes > LARGE_BYTES:
         return LARGE_LOGS
-    return SMALL_LOGS if method == "POST" and path in TAKING_LOGS else PAGES
+    return SMALL_LOGS if method == "POST" and path in TAKING_LOGS + _TAKING_COMMANDS else PAGES

@@ -2,7 +2,18 @@ from django.urls import URLPattern, re_path
 from django.views.decorators.http import conditional_page
 from rest_framework.views import APIView
 
-from errorkb.api import checks, dataset, errors, health, match, metrics, openapi, records, team
+from errorkb.api import (
+    checks,
+    dataset,
+    errors,
+    health,
+    match,
+    metrics,
+    openapi,
+    preflight,
+    records,
+    team,
+)
 
 app_name = "api"
 
@@ -16,6 +27,7 @@ def _route(pattern: str, view: type[APIView], name: str) -> URLPattern:
 
 urlpatterns = [
     _route("api/match", match.MatchView, "match"),
+    _route("api/preflight", preflight.PreflightView, "preflight"),
     _route("api/search", records.Search, "search"),
     _route("api/repos", records.RepoList, "repos"),
     _route("api/errors", records.ErrorList, "errors"),

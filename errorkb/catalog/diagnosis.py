@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from errorkb.catalog import deployments
 from errorkb.catalog.advice.text import AdviceText, AdviceVariant
 from errorkb.catalog.contradictions import reconsidered
+from errorkb.catalog.launch import logged
 from errorkb.catalog.lookups import Lookups, named_packages
 from errorkb.catalog.matching import hits, indexing
 from errorkb.catalog.mentions import Mention, mentions_by_id
@@ -23,7 +24,7 @@ from errorkb.logs.decoding import rereadable
 from errorkb.matcher import Diagnosis, Finding, IndexFileError, MatchType, Options
 from errorkb.matcher.results import PackageMention
 from errorkb.matcher.stream.deadline import current_deadline, time_limit
-from errorkb.reply import ReleaseHistory
+from errorkb.reply import CheckResult, ReleaseHistory
 from errorkb.text import shorten
 from errorkb.vocabulary import Role, Severity
 
@@ -46,6 +47,8 @@ class Answer:
     # Best first. The reply puts the check's suggestions before these.
     fixes: Sequence[Fix] = ()
     history: ReleaseHistory | None = None
+    # The failed check, on the arguments that the log carries.
+    launch_check: CheckResult | None = None
 
     @cached_property
     def advice(self) -> AdviceText | None:
@@ -124,11 +127,23 @@ def diagnose(
         answers[at] = replace(answers[at], fixes=each.fixes, history=each.history)
     for at, fix in linkage_fixes(found, deployment, lookups).items():
         answers[at] = replace(answers[at], fixes=(fix,))
+    launch_notes = _add_launch_evidence(answers, found.opening)
     if count_hits:
         hits.note((_series(answer, deployment), answer.finding.count) for answer in answers)
     unscanned = _unscanned(named_packages(found, explained))
-    notes = (*found.notes, *lookups.notes)
+    notes = (*found.notes, *lookups.notes, *launch_notes)
     return Report(answers, found.lines, found.omitted, unscanned, notes, state.dataset_version)
+
+
+def _add_launch_evidence(answers: list[Answer], opening: str) -> list[str]:
+    """Where the log carries its program's arguments. Gives the notes for the report."""
+    if not answers:
+        return logged.notes_on_a_script(opening)
+    first = answers[0]
+    site = first.view.site if first.view else None
+    evidence = logged.launch_evidence(opening, first.finding.text, site)
+    answers[0] = replace(first, fixes=[*first.fixes, *evidence.fixes], launch_check=evidence.check)
+    return evidence.notes
 
 
 def match_logs(

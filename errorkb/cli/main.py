@@ -26,7 +26,7 @@ _APP = "errorkb.cli"
 _WITHOUT_DJANGO = ("match", "run")
 _NEED_TABLES = ("createsuperuser", "changepassword")
 _GROUPS = {
-    "Diagnose": ("match", "run", "search", "show", "runcheck"),
+    "Diagnose": ("match", "run", "preflight", "search", "show", "runcheck"),
     "Build the catalog": ("scan", "projects", "remove", "import", "export"),
     "Serve": ("serve", "mcp"),
 }

@@ -70,6 +70,7 @@ class Matcher:
             packages=log_context.packages(),
             notes=tuple(dict.fromkeys(notes)),
             head=log_context.head,
+            opening=log_context.opening,
         )
 
 

@@ -117,6 +117,8 @@ class Diagnosis:
     notes: tuple[str, ...] = ()
     # The start of each log in lower case, where a program lists what is installed.
     head: str = field(default="", repr=False, compare=False)
+    # The same, with its capitals.
+    opening: str = field(default="", repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,6 +27,7 @@ def build_server(*, mask: bool = True, online: bool = False) -> MCPServer:
     read_only = ToolAnnotations(read_only_hint=True, open_world_hint=online)
     for tool in (
         tools.diagnose_log,
+        tools.preflight,
         tools.run_check,
         tools.search_error,
         tools.get_error,

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from errorkb.catalog import records
 from errorkb.catalog.diagnosis import diagnose
+from errorkb.catalog.launch.preflight import model_config_from, preflight_text
 from errorkb.catalog.matching import indexing
 from errorkb.catalog.models import CatalogState
 from errorkb.catalog.search import Filters, search
@@ -65,6 +66,25 @@ class Tools:
         reply = reply.replace(findings=tuple(map(_with_short_source, reply.findings)))
         self._told(reply.dataset_version)
         return (masked(reply, secrets_of([LogInput.of(log)])) if self._mask else reply).as_json()
+
+    def preflight(
+        self,
+        command: Annotated[
+            str, Field(description="A launch command, or a script, Dockerfile or YAML that has one")
+        ],
+        release: Annotated[str | None, Field(description="Default: the deployed or newest")] = None,
+        to: Annotated[str | None, Field(description="A release to upgrade to")] = None,
+        repo: Repo = None,
+        model_config_json: Annotated[str, Field(description="The model's config.json")] = "",
+    ) -> Json:
+        """Check a launch command against the program's own source, before running it.
+
+        A problem of severity `error` will be refused. `commands[].corrected` is the command with
+        each error's first fix. No problem is no promise: `unchecked` guards could not be judged.
+        """
+        config = model_config_from(model_config_json, "model_config_json")
+        reply = preflight_text(command, model_config=config, release=release, to=to, repo=repo)
+        return (masked(reply) if self._mask else reply).as_json()
 
     def run_check(
         self,

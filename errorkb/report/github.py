@@ -1,6 +1,7 @@
 """Findings as GitHub Actions annotations."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from errorkb.reply import Reply, ReplyFinding
@@ -16,13 +17,18 @@ _MOST_OF_A_LEVEL = 10
 
 def as_annotations(reply: Reply) -> str:
     findings = ReplyPresenter(reply).findings
+    return within_limits([(_level(each), each.message, _annotation(each)) for each in findings])
+
+
+def within_limits(annotations: Sequence[tuple[str, str, str]]) -> str:
+    """Each is given as its level, its message alone, and its whole line."""
     lines: list[str] = []
-    for level in dict.fromkeys(map(_level, findings)):
-        alike = [shown for shown in findings if _level(shown) == level]
+    for level in dict.fromkeys(each[0] for each in annotations):
+        alike = [each for each in annotations if each[0] == level]
         kept = alike if len(alike) <= _MOST_OF_A_LEVEL else alike[: _MOST_OF_A_LEVEL - 1]
-        lines += map(_annotation, kept)
+        lines += (line for _, _, line in kept)
         if rest := alike[len(kept) :]:
-            listed = "\n".join(shown.message.partition("\n")[0] for shown in rest)
+            listed = "\n".join(message.partition("\n")[0] for _, message, _ in rest)
             lines.append(f"::{level} title={len(rest)} more findings::{_escaped(listed)}")
     return "".join(f"{line}\n" for line in lines)
 
@@ -45,8 +51,12 @@ def _annotation(shown: FindingPresenter) -> str:
     properties = {"title": title}
     if (frame := finding.user_frame) and _in_repository(_workspace() / frame.path) == frame.path:
         properties |= {"file": frame.path, "line": str(frame.line)}
+    return annotation(_level(shown), properties, _body(shown))
+
+
+def annotation(level: str, properties: dict[str, str], body: str) -> str:
     written = ",".join(f"{name}={_escaped(text, ':,')}" for name, text in properties.items())
-    return f"::{_level(shown)} {written}::{_escaped(_body(shown))}"
+    return f"::{level} {written}::{_escaped(body)}"
 
 
 def _body(shown: FindingPresenter) -> str:

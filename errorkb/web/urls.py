@@ -11,9 +11,11 @@ from errorkb.web.views import (
     families,
     lookup,
     paste,
+    preflight,
     projects,
     records,
     search,
+    settings,
     shares,
 )
 
@@ -44,6 +46,8 @@ urlpatterns = [
     *_page("-/projects", projects.project_list, "projects"),
     *_page("-/families", families.family_list, "families"),
     *_page("-/families/(?P<key>.+)", families.family_page, "family"),
+    *_page("-/preflight", preflight.preflight_page, "preflight"),
+    *_page(f"-/settings/{_REPO}", settings.settings_page, "settings"),
     *_page(f"-/compare/{_REPO}", comparison.comparison_page, "compare"),
     *_page("-/lookup", lookup.look_up, "lookup"),
     *_page("-/markdown", shares.markdown_preview, "markdown"),

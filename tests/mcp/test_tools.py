@@ -42,6 +42,7 @@ def test_the_command_serves_six_described_tools_over_standard_streams():
     listing, diagnosis = asyncio.run(session())
     assert {tool.name: list(tool.input_schema["properties"]) for tool in listing.tools} == {
         "diagnose_log": ["log", "repo", "limit"],
+        "preflight": ["command", "release", "to", "repo", "model_config_json"],
         "run_check": ["id", "inputs", "site"],
         "search_error": ["message", "repo", "limit"],
         "get_error": ["id", "repo", "slug", "site"],

@@ -65,13 +65,14 @@ def test_two_releases_are_compared(scan, client):
     scan(raising("the gear is stuck in its box", "no oil"), release="1.0")
     assert client.get("/-/compare/acme/widgets/").status_code == 404
     scan(raising("the gear is jammed in its box", "belt snapped"), release="2.0")
-    assert "1 added 1 removed 1 reworded belt snapped" in text_of(
-        client.get("/-/compare/acme/widgets/")
+    assert "1 added 1 removed 1 reworded" in (
+        page := text_of(client.get("/-/compare/acme/widgets/"))
     )
+    assert "belt snapped" in page and "no oil" not in page
     reworded = client.get("/-/compare/acme/widgets/", {"show": "reworded"})
     assert "<del>stuck</del> <ins>jammed</ins>" in reworded.text
     backwards = {"old": "widgets 2.0", "new": "widgets 1.0"}
-    assert "reworded no oil" in text_of(client.get("/-/compare/acme/widgets/", backwards))
+    assert "no oil" in text_of(client.get("/-/compare/acme/widgets/", backwards))
 
 
 def test_a_family_gathers_errors_across_projects(bundled, client, tmp_path):

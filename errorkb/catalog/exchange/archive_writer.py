@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from errorkb.catalog.db import bulk
+from errorkb.catalog.launch import storage
 from errorkb.catalog.models import Advice, Alias, Deployment, Mute, Project, Release
 from errorkb.identity import timestamp
 from errorkb.vocabulary import Origin
@@ -55,7 +56,8 @@ def archive_lines(repos: Collection[str] | None = None) -> Iterator[Line]:
 
 def _release_lines(release: Release) -> Iterator[Line]:
     analyzed_at = timestamp(release.analyzed_at)
-    yield {"type": "release", **_picked(release, RELEASE_FIELDS), "analyzed_at": analyzed_at}
+    line = {"type": "release", **_picked(release, RELEASE_FIELDS), "analyzed_at": analyzed_at}
+    yield line | ({"launch": launch} if (launch := storage.exported(release)) else {})
     sites = release.sites.select_related("record", "shared_excerpt").order_by("record__uid", "line")
     for site in bulk.streamed(sites):
         record = _picked(site.record, _RECORD_FIELDS)

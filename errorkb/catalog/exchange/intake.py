@@ -10,7 +10,9 @@ from django.db import transaction
 from errorkb.catalog.db import bulk, space
 from errorkb.catalog.ingest.drafts import SiteDraft
 from errorkb.catalog.ingest.staging import Stage
+from errorkb.catalog.launch.storage import save_launch_facts
 from errorkb.catalog.models import Project, Release, Site
+from errorkb.preflight.settings import LaunchFacts
 from errorkb.text import counted
 
 # Each commit rewrites pages all over the indexes, so many small ones would cost more than the rows.
@@ -68,6 +70,10 @@ class Intake:
         self._waiting.append(_Waiting(release, draft, advice))
         if len(self._waiting) >= FLUSH_EVERY:
             self.flush()
+
+    def add_launch_facts(self, release: Release, facts: LaunchFacts) -> None:
+        if not release.pk:
+            save_launch_facts(self.stage.open_release(release), facts)
 
     def flush(self) -> None:
         by_release: defaultdict[int, list[_Waiting]] = defaultdict(list)

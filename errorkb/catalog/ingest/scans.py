@@ -12,6 +12,7 @@ from errorkb.catalog.ingest.drafts import RecordDraft, SiteDraft
 from errorkb.catalog.ingest.rewordings import bundled_advice, reworded
 from errorkb.catalog.ingest.staging import staging
 from errorkb.catalog.known_projects import project_table
+from errorkb.catalog.launch.storage import save_launch_facts
 from errorkb.catalog.models import Project, Release
 from errorkb.catalog.releases import pin_release
 from errorkb.errors import InputError
@@ -104,6 +105,7 @@ def save(reading: ScannedPackage, progress: Progress = no_progress) -> ScanSumma
     with staging() as stage:
         release = stage.open_release(_release(package, found))
         stage.add_sites(release, drafts)
+        save_launch_facts(release, found.launch)
         inherited = reworded(release, bundled_advice(release.project))
         stage.add_advice(release.project, Origin.BUNDLED, inherited)
         stage.on_publish(lambda: _describe(release.project, package, found))

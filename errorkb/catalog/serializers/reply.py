@@ -43,6 +43,8 @@ def build_reply(report: Report, base_url: str | None = None) -> Reply:
 def _finding(answer: Answer, base_url: str | None) -> ReplyFinding:
     finding, view = answer.finding, answer.view
     check = _check(answer.verdict) if answer.verdict else None
+    if answer.launch_check and not (check and check.verdict == answer.launch_check.verdict):
+        check = answer.launch_check.replace(condition=(check or answer.launch_check).condition)
     return ReplyFinding(
         role=finding.role.value,
         match_type=(finding.match_type if view else MatchType.UNKNOWN).value,

@@ -66,6 +66,8 @@ class LogContext:
     def __init__(self, options: Options) -> None:
         self._options = options
         self.head = ""
+        # The same, with its capitals.
+        self.opening = ""
         # Each frame's file, and the package that it lies in.
         self._paths: dict[str, Pin | None] = {}
         self.version = lru_cache(None)(self._find_version)
@@ -73,6 +75,7 @@ class LogContext:
 
     def add_head(self, text: str) -> None:
         self.head += text[: 4 * HEAD_CHARACTERS - len(self.head)].lower()
+        self.opening += text[: 4 * HEAD_CHARACTERS - len(self.opening)]
 
     def add_frames(self, frames: Iterable[Frame]) -> None:
         for frame in frames if len(self._paths) < _MAX_PATHS else ():

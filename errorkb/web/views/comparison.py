@@ -1,17 +1,23 @@
-from collections.abc import Mapping
+"""What changed between two releases: their settings first, and then their messages."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from errorkb.catalog.comparison import compare
-from errorkb.catalog.models import Release
+from errorkb.catalog.comparison import ReleaseMessage, compare
+from errorkb.catalog.launch.programs import launch_settings
+from errorkb.catalog.models import Release, Startup
+from errorkb.preflight.changes import ChangeKind, SettingChange, changes_between
 from errorkb.web.caching import Memo
 from errorkb.web.listing import page_of
 from errorkb.web.views.projects import project_or_404
 
-_KINDS = ("added", "removed", "reworded")
+_MESSAGE_LISTS = ("added", "removed", "reworded")
 _PER_PAGE = 50
+_SETTINGS_PER_PAGE = 200
 
 
 @require_safe
@@ -39,18 +45,61 @@ def _chosen(
 
 
 def _changes(old: Release, new: Release, request: HttpRequest) -> dict[str, object]:
-    found = Memo().get(("comparison", old.pk, new.pk), lambda: compare(old, new))
-    counts = {kind: len(getattr(found, kind)) for kind in _KINDS}
+    entries = dict(Startup.objects.filter(release__in=[old, new]).values_list("release", "entries"))
+    stale = [each for each in (old, new) if each.pk not in entries]
+    lists = _lists(old, new, request.GET.dict(), has_settings=not stale)
+    counts = {kind: len(each) for kind, each in lists.items()}
     kind = request.GET.get("show", "")
-    if kind not in _KINDS:
-        kind = next((each for each in _KINDS if counts[each]), _KINDS[0])
-    page = page_of(counts[kind], request.GET, _PER_PAGE)
-    changes = [getattr(found, kind)[position] for position in page]
+    if kind not in lists:
+        kind = next((each for each in lists if counts[each]), _MESSAGE_LISTS[0])
+    page = page_of(
+        counts[kind], request.GET, _SETTINGS_PER_PAGE if kind == "settings" else _PER_PAGE
+    )
     return {
-        "old": str(old),
-        "new": str(new),
+        "old": old,
+        "new": new,
+        "stale": stale,
+        "takes_commands": bool(entries.get(old.pk) and entries.get(new.pk)),
         "counts": counts,
         "kind": kind,
         "page": page,
-        "changes": changes,
+        "changes": [lists[kind][position] for position in page],
     }
+
+
+def _lists(
+    old: Release, new: Release, filters: Mapping[str, str], *, has_settings: bool
+) -> dict[str, Sequence[Any]]:
+    found = Memo().get(("comparison", old.pk, new.pk), lambda: compare(old, new))
+    settings = (
+        Memo().get(("settings", old.pk, new.pk), lambda: _settings(old, new))
+        if has_settings
+        else []
+    )
+    words = filters.get("q", "").lower().split()
+    return {
+        "settings": [e for e in settings if _has_all(f"{e.setting} {e.text} {e.kind}", words)],
+        "added": [each for each in found.added if _passes(each, filters)],
+        "removed": [each for each in found.removed if _passes(each, filters)],
+        "reworded": [pair for pair in found.reworded if any(_passes(e, filters) for e in pair)],
+    }
+
+
+def _settings(old: Release, new: Release) -> list[SettingChange]:
+    """What breaks a command comes first."""
+    found = changes_between(launch_settings(old), launch_settings(new))
+    return sorted(
+        found, key=lambda e: (list(ChangeKind).index(e.kind), not e.setting.startswith("-"))
+    )
+
+
+def _passes(message: ReleaseMessage, filters: Mapping[str, str]) -> bool:
+    return (
+        _has_all(f"{message.message} {message.function}", filters.get("q", "").lower().split())
+        and filters.get("path", "").strip() in message.path
+        and filters.get("severity", "") in ("", message.severity)
+    )
+
+
+def _has_all(text: str, words: Sequence[str]) -> bool:
+    return all(each in text.lower() for each in words)

@@ -22,6 +22,7 @@ from errorkb.web.listing import searched
 from errorkb.web.models import Share
 from errorkb.web.posted import Paste, chosen_deployment, read_paste, refused_text
 from errorkb.web.results import Result
+from errorkb.web.views.preflight import checked_page, pasted_launch
 from errorkb.web.views.results import result_page
 
 _EXAMPLE = Path(__file__).parent.parent / "example.txt"
@@ -43,6 +44,8 @@ def home(request: HttpRequest) -> HttpResponse:
         )
     except InputError as error:
         return _home_page(request, str(error), 413 if isinstance(error, TooLargeError) else 400)
+    if not _shows_a_failure(report) and (command := pasted_launch(paste.logs)):
+        return checked_page(request, {"command": command})
     if paste.words and not _names_an_error(report, typed=paste.typed):
         response = _search_page(request, paste)
     else:
@@ -76,6 +79,10 @@ def _home_page(request: HttpRequest, problem: str = "", status: int = 200) -> Ht
         "project_count": len(projects),
     }
     return render(request, "web/home.html", context, status=status)
+
+
+def _shows_a_failure(report: Report) -> bool:
+    return any(each.view or each.finding.error_class for each in report.answers)
 
 
 def _names_an_error(report: Report, *, typed: bool) -> bool:

@@ -18,6 +18,7 @@ from errorkb.catalog.exchange.readers import shared_fields
 from errorkb.catalog.exchange.readers.fields import Fields
 from errorkb.catalog.exchange.readers.schema2 import read_record
 from errorkb.catalog.ingest.drafts import RecordDraft, SiteDraft
+from errorkb.catalog.launch import storage
 from errorkb.catalog.models import Advice, Alias, Mute, Project, Release, Site
 from errorkb.checks import validate_check
 from errorkb.errors import InputError
@@ -87,6 +88,11 @@ class ArchiveReader:
         self._release = self._intake.release(project.repo, **facts)
         same = {name: facts[name] for name in _SAME_SCAN}
         self._release_is_held = Release.objects.scanned().filter(project=project, **same).exists()
+        if given.data.get("launch") is not None and not self._release_is_held:
+            try:
+                self._intake.add_launch_facts(self._release, storage.imported(given.data["launch"]))
+            except ValueError as error:
+                given.fail("launch", str(error))
 
     def _read_site(self, given: Fields, project: Project) -> None:
         release = self._release or given.fail("type", "needs a release above it")

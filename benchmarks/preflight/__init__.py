@@ -1,0 +1,1 @@
+"""Preflight against the programs themselves."""

@@ -1,0 +1,1 @@
+"""Settings as records, and preflight against the stored releases."""
