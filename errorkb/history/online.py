@@ -13,12 +13,14 @@ from errorkb.history.causes.dependencies import (
     missing_module,
     requested_dependency,
 )
-from errorkb.history.causes.inside import inside_library, is_deliberate
+from errorkb.history.causes.inside import inside_library
+from errorkb.history.causes.inside.scene import LibraryCode, Scene
 from errorkb.history.causes.mismatch import mismatch
 from errorkb.history.causes.not_installed import absent_package
 from errorkb.history.causes.standard_library import standard_library
 from errorkb.history.explanation import CauseKind, Explanation
 from errorkb.history.investigation import Investigation
+from errorkb.history.names.outline import outline_of
 from errorkb.history.needs.parties import dependent_frame
 from errorkb.history.needs.reading import need_of
 from errorkb.history.releases.budget import MAX_BYTES
@@ -44,6 +46,8 @@ def look_up(
         found = _cause(case, known) or found
     with suppress(UnreadableReleaseError, RecursionError):
         found = _with_source(case, found)
+    # Syntax trees are large, and a server would keep them.
+    outline_of.cache_clear()
     return msgspec.structs.replace(found, releases=case.identified())
 
 
@@ -65,13 +69,18 @@ def _cause(case: Investigation, known: Explanation | None) -> Explanation | None
 
 def _with_source(case: Investigation, found: Explanation) -> Explanation:
     """Adds the library's source at the failing frame, and names the release that raised."""
-    need, frames = need_of(case.error), case.error.library_frames
-    readable = [frame for frame in frames if frame.path.endswith(".py")]
-    frame = dependent_frame(case, need) if need else next(reversed(readable), None)
-    code, library = (case.code_at(frame), case.library_at(frame)) if frame else (None, None)
-    if not (code and library):
-        return found
-    history = found.history.replace(source=frame_source(code, str(library.installed)))
-    is_wanted = is_deliberate(case, code) and code.release.listed.size <= _LARGEST_SCANNED
-    source = source_of("pypi", library.name, str(code.release)) if is_wanted else ""
-    return msgspec.structs.replace(found, history=history, source_to_scan=source)
+    need, scene = need_of(case.error), Scene.of(case)
+    frame = dependent_frame(case, need) if need else scene and scene.code.frame
+    if frame and (shown := LibraryCode.at(case, frame)):
+        source = frame_source(shown.code, str(shown.library.installed))
+        found = msgspec.structs.replace(found, history=found.history.replace(source=source))
+    # A name that is merely missing needs no record to explain it.
+    if (
+        scene
+        and scene.is_deliberate
+        and not need
+        and scene.code.release.listed.size <= _LARGEST_SCANNED
+    ):
+        raising = source_of("pypi", scene.library.name, str(scene.code.release))
+        found = msgspec.structs.replace(found, source_to_scan=raising)
+    return found

@@ -109,6 +109,19 @@ def test_a_pin_holds_back_a_dependency_that_has_moved_on(index, proposed):
     assert proposed(log) == ["webkit<2.0 engine<2.0"]
 
 
+def test_a_pin_also_holds_back_what_its_capped_dependency_needs(index, proposed):
+    index.publish("engine", "1.0", engine("x = 1"), day=recently(800))
+    index.publish("engine", "2.0", engine(""), day=recently(100))
+    forms = {"forms.py": "from engine import x\nField = 1"}
+    index.publish("forms", "1.0", forms, requires=["engine"], day=recently(750))
+    index.publish("forms", "2.0", {"forms.py": "Field = 1"}, day=recently(90))
+    old = webkit("from forms import Field\nlegacy = 1")
+    index.publish("webkit", "1.0", old, requires=["forms<2"], day=recently(700))
+    index.publish("webkit", "2.0", webkit(""), day=recently(50))
+    log = index.traceback("from webkit import legacy", "webkit 2.0")
+    assert proposed(log) == ["webkit<2.0 engine<2.0"]
+
+
 def test_a_keyword_is_blamed_on_the_frame_that_spells_it(index, proposed):
     index.history(
         "engine",

@@ -63,6 +63,13 @@ def test_a_file_that_hides_a_package_is_said_to(index, explain, program):
     assert [fix.kind for fix in found.fixes] == ["edit"]
 
 
+def test_a_file_that_hides_a_librarys_dependency_does_not_blame_the_library(index, explain):
+    index.history("engine", ("1.0 2.0", SESSION))
+    index.history("webkit", ("1.0", webkit("import engine\nengine.Session()")), ("2.0", webkit("")))
+    found = explain(index.traceback("import webkit", "webkit 1.0", own={"engine.py": ""}))
+    assert (found.history.cause, [fix.kind for fix in found.fixes]) == ("shadowed", ["edit"])
+
+
 def test_a_public_namesake_that_does_not_fit_the_frames_is_dropped(index, explain):
     index.publish("billing", "1.0", {"billing/__init__.py": "import os\nos.charge()"})
     log = index.traceback("import billing", "billing 1.0")
@@ -83,9 +90,16 @@ def test_a_bug_that_no_input_can_cause_is_upgraded_past_with_the_difference(inde
 
 def test_a_failure_that_bad_input_explains_shows_the_change_but_proposes_nothing(index, explain):
     code = "def parse(text):\n    return text.%s()"
-    index.history("webkit", ("1.0", webkit(code % "split")), ("1.1", webkit(code % "splitlines")))
+    # Older than this Python, which alone is no reason to blame it.
+    index.publish("webkit", "1.0", webkit(code % "split"), day="2019-01-01")
+    index.publish("webkit", "1.1", webkit(code % "splitlines"))
     found = explain(index.traceback("import webkit\nwebkit.parse(None)", "webkit 1.0"))
     assert (found.history.change.after, found.fixes) == ("1.1", ())
+
+
+def test_a_library_that_no_longer_loads_and_has_no_later_release_is_pinned_back(index, proposed):
+    index.history("webkit", ("1.0", webkit("")), ("2.0 2.1", webkit("class A(int, int): ...")))
+    assert proposed(index.traceback("import webkit", "webkit 2.1")) == ["webkit<2.0"]
 
 
 def check_history(index, message):

@@ -20,17 +20,36 @@ from errorkb.history.releases.search import ReleaseTest, first_change
 _MAX_READ_BYTES = 1 << 20
 _MAX_MODULES = 60
 _MAX_DEPENDENCIES = 8
+_MAX_DEPTH = 2
 
 
-def companion_pins(case: Investigation, release: PackageRelease) -> list[FixEvidence]:
+def companion_pins(
+    case: Investigation, release: PackageRelease, depth: int = _MAX_DEPTH
+) -> list[FixEvidence]:
     """For each dependency to hold back with `release`, its first release that is too new."""
+
+    def pins_for(dependency: PackageHistory) -> list[FixEvidence]:
+        allowed = release.allowed(dependency.name)
+        usable = [each for each in dependency.plausible if each.allows_python]
+        walk = [each for each in reversed(usable) if each.version in allowed]
+        if not walk:
+            return []
+        too_new, why = _first_too_new(release, walk, imports[dependency.name]) or (None, "")
+        pins = [FixEvidence(package=dependency.name, release=str(too_new), text=why)] * bool(
+            too_new
+        )
+        # A dependency that is held back is an old release too.
+        chosen = next((each for each in walk if not too_new or each < too_new), usable[-1])
+        is_old = chosen is not usable[-1] and depth > 1
+        return pins + (companion_pins(case, chosen, depth - 1) if is_old else [])
+
     with suppress(UnreadableReleaseError):
         imports = _imports_at_load(release)
         required = dict.fromkeys(each.name for each in release.dependencies if not each.extra)
         names = [name for name in required if imports[name] or _is_built_against(release, name)]
         packages = filter(None, in_parallel(case.package, names[:_MAX_DEPENDENCIES]))
-        found = in_parallel(lambda each: _too_new(release, each, imports[each.name]), packages)
-        return list(filter(None, found))
+        found = [pin for pins in in_parallel(pins_for, packages) for pin in pins]
+        return list({(pin.package, pin.release): pin for pin in found}.values())
     return []
 
 
@@ -54,27 +73,23 @@ def _is_built_against(release: PackageRelease, name: str) -> bool:
     return name in known_names().binary_interfaces and release.files.is_compiled
 
 
-def _too_new(
-    release: PackageRelease, dependency: PackageHistory, needs: list[NameNeed]
-) -> FixEvidence | None:
-    allowed = release.allowed(dependency.name)
-    walk = [r for r in reversed(dependency.plausible) if r.version in allowed and r.is_installable]
+def _first_too_new(
+    release: PackageRelease, walk: list[PackageRelease], needs: list[NameNeed]
+) -> tuple[PackageRelease, str] | None:
+    """With the reason. `walk` is the dependency's allowed releases, the newest first."""
+    dependency, newest = walk[0].package, walk[0]
     major = next_major(dependency, release) if _is_built_against(release, dependency.name) else None
-    if walk and major and not walk[0] < major:
-        text = f"{release!r} was compiled before this release existed."
-        return FixEvidence(package=dependency.name, release=str(major), text=text)
-    then = dependency.current_on(release.published)
-    if not walk or not then:
+    if major and not newest < major:
+        return major, f"{release!r} was compiled before this release existed."
+    if not (then := dependency.current_on(release.published)):
         return None
-    # A name that was not found in the release of the time either is one that reading cannot see.
-    gone = [need for need in needs if not need.is_met(walk[0].resolver())]
-    gone = [need for need in gone if need.is_met(then.resolver())]
+    # A name that is not found in the release of the time either is one that reading cannot see.
+    gone = [n for n in needs if not n.is_met(newest.resolver()) and n.is_met(then.resolver())]
     works = ReleaseTest(lambda each: all(need.is_met(each.resolver()) for need in gone))
     if not gone or not (change := first_change(walk, works, True)):
         return None
     label = next((n.label for n in gone if not n.is_met(change.before.resolver())), gone[0].label)
-    text = f"{label} is gone, and {release!r} imports it."
-    return FixEvidence(package=dependency.name, release=str(change.before), text=text)
+    return change.before, f"It dropped {label}, which {release!r} imports."
 
 
 def _imports_at_load(release: PackageRelease) -> dict[str, list[NameNeed]]:

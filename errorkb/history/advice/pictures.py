@@ -29,7 +29,7 @@ def timeline(course: Course, works: str, fails: str) -> Timeline:
         if not installed:
             # The user's release fails, which places it only if one run of releases does.
             return answers.get(release) is False and runs.count(False) == 1
-        return not (answers.get(release) or release < installed.first or installed.last < release)
+        return release in installed and not answers.get(release)
 
     spans = []
     shown = releases[tested[0] : tested[-1] + 1]

@@ -58,7 +58,7 @@ def missing_module(case: Investigation, module: str) -> Explanation | None:
     if course and course.later and (first := course.later.after):
         text = f"Install {package.name} {first} or newer, which provides `{module}`."
         fix = installing(
-            FixKind.INSTALL, [f"{package.name}>={first}"], text, fact(first, f"adds `{module}`.")
+            FixKind.INSTALL, [f"{package.name}>={first}"], text, fact(first, f"It adds `{module}`.")
         )
         return Explanation.of(CauseKind.MISSING, f"{summary}, since its release {first}.", fix)
     text = f"Install {package.name}, which provides `{module}`."
@@ -107,7 +107,7 @@ def advised_downgrade(case: Investigation) -> Explanation | None:
     if not found or not library or library.name != _plain(found[1]):
         return None
     series = tuple(map(int, found[2].split(".")))
-    below = next((r for r in library.package.releases if r.version.release[:2] > series), None)
+    below = next((r for r in library.package.releases if r.series > series), None)
     fix = below and pin(case, below, ", as its message advises")
     summary = f"{library.name} stopped supporting this after its {found[2]} releases."
     return Explanation.of(CauseKind.REMOVED, summary, fix) if fix else None

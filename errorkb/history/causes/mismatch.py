@@ -38,7 +38,8 @@ def mismatch(case: Investigation, need: Need, standard: Explanation | None) -> E
             return _between(provider, dependent, is_users)
     if demand and (demand.later or standard):
         return _dependent_alone(_DependentSide(case, need, demand), standard)
-    return mistake(case.error, supply) if supply and is_users else None
+    may_be_hidden = supply and not supply.course and not case.error.names_installed_file
+    return mistake(case.error, supply) if supply and (is_users or may_be_hidden) else None
 
 
 def _between(

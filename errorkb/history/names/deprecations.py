@@ -10,6 +10,7 @@ from errorkb.text import shorten
 
 _LONGEST = 400
 _SHORTEST = 20
+_GIVES_NOTICE = re.compile(r"warn|deprec|renam", re.IGNORECASE)
 _SPEAKS_OF_REMOVAL = re.compile(r"deprecat|remov|instead|renamed|moved|in favou?r", re.IGNORECASE)
 # .. deprecated:: 1.4.0
 #     Use :func:`concat` instead.
@@ -47,18 +48,20 @@ def notice_in_hook(outline: Outline, name: str) -> str:
 
 def _notices(nodes: list[ast.AST], name: str) -> Iterator[str]:
     for call in nodes:
-        if isinstance(call, ast.Call) and re.search(
-            "(?i)warn|deprec|renam", dotted_name(call.func)
-        ):
+        if isinstance(call, ast.Call) and _GIVES_NOTICE.search(dotted_name(call.func)):
             arguments = [*call.args, *(word.value for word in call.keywords)]
             texts = [_text(argument, name) for argument in arguments]
             yield from (t for t in texts if len(t) > _SHORTEST and _SPEAKS_OF_REMOVAL.search(t))
             if replacement := _replacement(call, name):
-                yield (
-                    replacement
-                    if re.search("[ `]", replacement)
-                    else f"Use `{replacement}` instead."
-                )
+                yield _as_advice(replacement)
+
+
+def _as_advice(replacement: str) -> str:
+    """Packages give a name, a few words, or whole sentences."""
+    if replacement.rstrip().endswith("."):
+        return replacement
+    is_bare_name = not re.search("[ `]", replacement)
+    return f"Use `{replacement}` instead." if is_bare_name else f"Use {replacement} instead."
 
 
 def _replacement(call: ast.Call, name: str) -> str:

@@ -47,6 +47,10 @@ def module_hooks(outline: Outline) -> list[ast.AST]:
         match statement:
             case ast.Assign(targets=[*_, ast.Subscript(value=table)], value=value):
                 hooks += [value] * (dotted_name(table) == "sys.modules")
+    # A subclass of the module type may put itself in place, and take its names from any table.
+    bases = [b for each in outline.statements if isinstance(each, ast.ClassDef) for b in each.bases]
+    if "sys.modules[" in outline.text and any("ModuleType" in dotted_name(base) for base in bases):
+        hooks += [each for each in outline.statements if isinstance(each, ast.Assign | ast.Expr)]
     return hooks
 
 

@@ -64,6 +64,11 @@ class PackageRelease:
         return Version(self.listed.version)
 
     @property
+    def series(self) -> tuple[int, ...]:
+        """(2, 1) for 2.1.3"""
+        return self.version.release[:2]
+
+    @property
     def published(self) -> date | None:
         return self.listed.published
 

@@ -77,11 +77,7 @@ def _narrowed(walk: Sequence[PackageRelease], test: ReleaseTest, wanted: bool) -
 
 def _next_probes(between: list[PackageRelease]) -> set[PackageRelease]:
     """Most changes come with a new series, so neighbours in two series are tried together."""
-    turns = [
-        pair
-        for pair in pairwise(between)
-        if pair[0].version.release[:2] != pair[1].version.release[:2]
-    ]
+    turns = [pair for pair in pairwise(between) if pair[0].series != pair[1].series]
     if 0 < len(turns) < 3:
         return set(turns[0])
     return {between[len(between) // 3], between[len(between) * 2 // 3]}

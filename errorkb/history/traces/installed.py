@@ -31,6 +31,9 @@ class Installed:
     # False where no release fits line for line, as with a build from a branch.
     is_exact: bool = True
 
+    def __contains__(self, release: PackageRelease) -> bool:
+        return not (release < self.first or self.last < release)
+
     def __str__(self) -> str:
         if not self.is_exact:
             return f"near {self.last}"
