@@ -193,6 +193,13 @@ def test_a_release_with_no_wheel_is_read_from_its_sdist(index, proposed):
     assert proposed(index.traceback("from engine import x", "engine 2.0")) == ["engine<2.0"]
 
 
+def test_a_release_with_no_wheel_for_this_python_may_still_be_the_installed_one(index, proposed):
+    old = webkit("import collections\ncollections.Mapping")
+    index.publish("webkit", "1.0", old, form="cp36-cp36m-win32")
+    index.publish("webkit", "2.0", webkit(""))
+    assert proposed(index.traceback("import webkit", "webkit 1.0")) == ["webkit>=2.0"]
+
+
 def test_a_compiled_library_is_rebuilt_for_a_new_major_release_or_holds_it_back(index, proposed):
     index.publish("engine", "1.9", engine(""), day=recently(800))
     index.publish("engine", "2.0", engine(""), day=recently(300))

@@ -68,6 +68,12 @@ PACKAGE = {
                 super().__init__(**kwargs)
         Circle.is_round = True
 
+        def create():
+            class Made:
+                corners = 3
+            return Made
+        Triangle = create()
+
         @dataclasses.dataclass
         class Square:
             side: int = 1
@@ -75,6 +81,8 @@ PACKAGE = {
 }
 NAMES = "shown hidden public _private Round Circle Shape ancient Square temporary deprecated"
 NEEDS = {
+    "kit.shapes.Triangle.corners": MemberNeed(Locator("Triangle", []), "corners", True),
+    "kit.shapes.Circle.colour": MemberNeed(Locator("Circle", []), "colour", True),
     **{f"kit.{n}": NameNeed("kit", n) for n in [*NAMES.split(), "removed", "suggested", "shapes"]},
     **{
         f"kit.shapes.Circle().{member}": MemberNeed(Locator("Circle", []), member)

@@ -7,7 +7,7 @@ from errorkb.ecosystems import ECOSYSTEMS
 from errorkb.fixes import Fix, FixEvidence, FixKind
 
 # How alike a word must be to count as a slip of the hand, from 0 to 1.
-_TYPO = 0.8
+_TYPO = 0.75
 
 
 def installing(

@@ -18,7 +18,7 @@ def mistake(error: TracedError, supply: Supply) -> Explanation | None:
 
 def _never_there(supply: Supply, course: Course) -> Explanation | None:
     need = supply.provider.need
-    summary = f"None of the releases of {course.library.name} that were read has {need.label}."
+    summary = f"No release of {course.library.name} that was read {need.has} {need.label}."
     if meant := meant_word(need.word, need.siblings(course.failing.resolver())):
         return Explanation.of(CauseKind.TYPO, summary, editing(f"Did you mean `{meant}`?"))
     if supply.is_unsure or supply.provider.is_guess:

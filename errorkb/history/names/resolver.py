@@ -74,6 +74,10 @@ class NameResolver:
                 return self.definition(found, hops + 1)
             case ast.Name() | ast.Attribute() if symbol.outline:
                 return self.evaluate(symbol.binding, symbol.outline, hops + 1) or symbol
+            case ast.Call(func=function) if symbol.outline:
+                factory = self.evaluate(function, symbol.outline, hops + 1)
+                if factory and (made := _class_made_by(factory.binding)):
+                    return Symbol(symbol.dotted, factory.outline, made)
         return symbol
 
     def evaluate(self, expression: ast.AST, outline: Outline, hops: int = 0) -> Symbol | None:
@@ -201,6 +205,13 @@ def _symbol(dotted: str, outline: Outline, bindings: list[Binding]) -> Symbol:
     """The last definition, as earlier ones are overloads; else the first import or value."""
     defined = [b for b in bindings if isinstance(b, (*FUNCTIONS, ast.ClassDef))]
     return Symbol(dotted, outline, defined[-1] if defined else bindings[0])
+
+
+def _class_made_by(function: Binding | None) -> ast.ClassDef | None:
+    """The class that a factory defines and returns, as in `Draft7Validator = create(…)`."""
+    body = function.body if isinstance(function, FUNCTIONS) else []
+    returned = [dotted_name(s.value) for s in body if isinstance(s, ast.Return) and s.value]
+    return next((s for s in body if isinstance(s, ast.ClassDef) and s.name in returned), None)
 
 
 def _parts(binding: Binding) -> Iterable[ast.AST]:

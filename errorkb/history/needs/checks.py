@@ -13,8 +13,8 @@ _SHORTEST = 12
 # A reworded ending should not hide a check, so only this much of its message is compared.
 _LETTERS_COMPARED = 40
 _MAX_SEARCHED_BYTES = 1 << 20
-# The holes of a format string: %s, %(name)r, {}, {name!r}
-_HOLE = re.compile(r"%(?:\(\w+\))?[a-z]|\{[^{}]*\}")
+# Where a message breaks into pieces: %s, %(name)r, {}, {name!r}, and line ends.
+_HOLE = re.compile(r"%(?:\(\w+\))?[a-z]|\{[^{}]*\}|\n")
 # What differs with the way a message is wrapped and quoted in source.
 _NOT_LETTERS = re.compile(r"""\\n|\b[fr]+(?=["'])|[\W_]+""")
 

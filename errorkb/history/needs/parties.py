@@ -108,7 +108,7 @@ def _defining_packages(
         for symbol in _lineage(library, owner)[: 1 if isinstance(need, CallNeed) else None]:
             if isinstance(origin := symbol.binding, Imported):
                 yield from follow(origin.name or name, origin.module, is_guess)
-            elif getattr(origin, "name", "") == name:
+            elif symbol.dotted.endswith(f".{name}"):
                 yield Provider(library, replace(need, owner=owner), is_guess)
 
     for module, is_guess in islice(_leads(case, need, frame), _MAX_LEADS):

@@ -49,7 +49,8 @@ class Supply:
         need, first = self.provider.need, course.library.package.releases[0]
         # A plain word such as `Client` is too likely to be the user's own class.
         name = need.owner.name if isinstance(need, DefinitionNeed) else ""
-        if self.provider.is_guess and name.isalpha() and name[1:].islower():
+        is_plain = name.isalpha() and name[1:].islower() and name.lower() != course.library.name
+        if self.provider.is_guess and is_plain:
             return False
         added = course.later.after.published
         is_early = added and first.published and added < first.published + _INFANCY

@@ -50,7 +50,11 @@ def installed_release(
         return Installed(release, release)
     if not fitting.frames:
         return None
-    best = fitting.best_of([r for r in package.releases if r.is_installable] or package.releases)
+    # A release with no wheel for this Python is less likely, but may have been built from source.
+    likely = [each for each in package.releases if each.is_installable] or package.releases
+    best = fitting.best_of(likely)
+    if fitting.misfit(best) and len(likely) < len(package.releases):
+        best = min(best, fitting.best_of(package.releases), key=fitting.misfit)
     if fitting.misfit(best) == 0:
         return fitting.run_around(best)
     if release and fitting.has_the_code(release):
