@@ -59,7 +59,9 @@ class Locator:
             yield from self._defining(resolver, own)
 
     def _defining(self, resolver: NameResolver, modules: list[str]) -> Iterator[str]:
-        return self._mentioning(resolver, modules, f"(?m)^ *(?:class|def|async def) {self.name}")
+        return self._mentioning(
+            resolver, modules, f"(?m)^(?: *(?:class|def|async def) )?{self.name}"
+        )
 
     def _mentioning(self, resolver: NameResolver, modules: list[str], start: str) -> Iterator[str]:
         files, pattern = resolver.files, re.compile(rf"{start}\b".encode())

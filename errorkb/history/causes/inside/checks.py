@@ -30,7 +30,7 @@ def deliberate_check(scene: Scene) -> Explanation | None:
         return None
     sentences, fixes = [], []
     if course.earlier:
-        sentences.append(f"{scene.library.name} has had this check since {course.earlier.after}.")
+        sentences.append(f"{scene.library.name} has had this message since {course.earlier.after}.")
         fixes += _around_new_check(scene, course.earlier)
     if course.later:
         sentences.append(f"{course.later.after!r} no longer has this message.")
