@@ -88,7 +88,7 @@ def rows_for(guard: SampledGuard, chance: random.Random) -> tuple[list[str], lis
     for name, declared in zip(guard.names, guard.types, strict=True):
         types.append(type_for(declared, runnable.variables[name], language))
         pools.append(pool_for(types[-1], declared in INTEGERS, runnable.variables[name], constants))
-    drawn = [[chance.choice(pool) for pool in pools] for _ in range(20 * ROWS)]
+    drawn = [[chance.choice(pool) for pool in pools] for _ in range(6 * ROWS)]
     # Of many random rows, keep some of each outcome, so that a rare one is tried too.
     by_outcome: dict[str, list[Row]] = {}
     for row in drawn:

@@ -9,6 +9,7 @@ from errorkb.checks.explain.nearest import weighed
 from errorkb.checks.explain.phrases import code, listing
 from errorkb.checks.explain.remedies import is_bypass, without_bypasses
 from errorkb.checks.expression.tree import (
+    Const,
     Node,
     Op,
     bare_input,
@@ -37,7 +38,9 @@ def to_falsify(check: Check) -> list[Node]:
 def find_changes(check: Check, names: Names) -> tuple[str, ...]:
     """Sentences, the most direct first. Any one of them alone prevents the message."""
     switches = [test for test in conjuncts(check.guard) if is_switch(test)]
-    direct = [*_changes([*to_falsify(check), *weighed(check), *switches], check, names)]
+    # Making `timeout > 0` false around the real test would only turn the check off.
+    others = (test for test in weighed(check) if not _asks_if_positive(test))
+    direct = [*_changes([*to_falsify(check), *others, *switches], check, names)]
     # A feature that leads to the check can be given up, if nothing in the check can be set.
     around = (test for test in reversed(check.tests(Role.BRANCH)) if len(input_names(test)) == 1)
     avoiding = (
@@ -45,6 +48,10 @@ def find_changes(check: Check, names: Names) -> tuple[str, ...]:
         for each in _changes(list(around), check, names)
     )
     return tuple(dict.fromkeys(direct))[:_MOST_CHANGES] or tuple(avoiding)[:1]
+
+
+def _asks_if_positive(test: Node) -> bool:
+    return isinstance(test, Op) and test.name == ">" and test.args[1] == Const(0)
 
 
 def _changes(tests: list[Node], check: Check, names: Names) -> Iterator[str]:

@@ -105,6 +105,11 @@ class RustDialect(Dialect):
         is_call = self.invocation(test.subject)
         return FailureTest(f"{quoted(test.subject)} gives no value", fails_if) if is_call else None
 
+    def failed_receiver(self, node: Node) -> str:
+        """`Err(cause).context("...")` makes an error, so nothing was tried there."""
+        failure = super().failed_receiver(node)
+        return "" if failure.startswith("Err(") else failure
+
     def is_public(self, function: Node) -> bool:
         return (function.text or b"").startswith(b"pub ")
 
