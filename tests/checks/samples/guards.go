@@ -29,6 +29,9 @@ func Overflow(a, b int32, s string) error {
 	} else if int64(a)*int64(b) > math.MaxInt32 {
 		return errors.New("the product is large")
 	}
+	if b >= 0 && b < 32 && uint8(a) == 1<<b {
+		return errors.New("a single bit")
+	}
 	if uint8(a)-1 > 200 || a&^page == 3 {
 		return errors.New("a large byte")
 	}

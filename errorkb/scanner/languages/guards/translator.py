@@ -201,6 +201,7 @@ class GuardTranslator:
     def compare(self, operator: str, left: Node, right: Node) -> tree.Node:
         first, second = self.comparands(operator, left, right)
         self.share_types(first, second)
+        first, second = self._settled(first, second.type), self._settled(second, first.type)
         return op(operator, self.numeric(first).node, self.numeric(second).node)
 
     def comparands(self, operator: str, left: Node, right: Node) -> tuple[Typed, Typed]:
@@ -233,6 +234,7 @@ class GuardTranslator:
         if operator not in _ARITHMETIC:
             return None
         self.share_types(left, right)
+        left, right = self._settled(left, right.type), self._settled(right, left.type)
         shared, name, args = (
             self.common_type(left, right),
             _ARITHMETIC[operator],
@@ -250,6 +252,14 @@ class GuardTranslator:
             return None
         variant = variant if self.shift_rule or operator == "<<" else ""
         return Typed(Op(operator, (value.node, count.node), variant), shifted)
+
+    def _settled(self, value: Typed, type_name: str) -> Typed:
+        """In Go and Rust, `1 << n` is computed in the type of whatever it meets."""
+        match value:
+            case Typed(Op("<<", (_, count) as args), "literal") if tree.input_names(count):
+                if type_name in INTEGERS:
+                    return Typed(Op("<<", args, type_name + self.shift_rule), type_name)
+        return value
 
     def unary(self, operator: str, operand: Node) -> Typed | None:
         if operator in ("!", "not"):
@@ -289,7 +299,8 @@ class GuardTranslator:
         return Typed(op("ord", value.node), self.char_type) if is_character else value
 
     def cast(self, target: str, value: Typed) -> Typed | None:
-        value = self.numeric(value)
+        # Rust's `as` does not give a literal its type, so there it is an i32.
+        value = self._settled(self.numeric(value), "i32" if self.shift_rule else target)
         if value.type in (OBJECT, STR, BOOL) or (target != FLOAT and target not in INTEGERS):
             return value if value.type == target else None
         if target == FLOAT:
