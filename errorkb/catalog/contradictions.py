@@ -52,7 +52,8 @@ def _confirmed_elsewhere(finding: Finding, others: Mapping[str, RecordView]) -> 
 
 def _judge(view: RecordView, finding: Finding) -> Judgement | None:
     values = [(value.name, value.value) for value in finding.values]
-    return view.check.diagnose(values, view.policy).verdict if view.check else None
+    judged = view.check.diagnose(values, view.policy) if view.check else None
+    return judged.verdict if judged else None
 
 
 def _is_shown(view: RecordView, finding: Finding) -> bool:
