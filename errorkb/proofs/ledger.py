@@ -14,6 +14,7 @@ _HEADING = """\
 # and its first solution. Each value is the release on which that proof failed and then passed.
 """
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_Dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
 
 def read_ledger(path: Path = LEDGER) -> dict[str, str]:
@@ -22,5 +23,5 @@ def read_ledger(path: Path = LEDGER) -> dict[str, str]:
 
 def write_ledger(runs: Mapping[str, str], path: Path = LEDGER) -> None:
     draft = path.with_suffix(".partial")
-    draft.write_text(_HEADING + yaml.safe_dump(dict(runs)), encoding="utf-8")
+    draft.write_text(_HEADING + yaml.dump(dict(runs), Dumper=_Dumper), encoding="utf-8")
     draft.replace(path)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +26,7 @@ class ProofResult:
     problem: str
     # The output that shows the problem.
     output: str = ""
-    # What it ran on: "Django 5.2.7".
+    # What it ran on: "Django 5.2.7". Empty if that could not be installed, which disproves nothing.
     release: str = ""
 
 
@@ -49,9 +48,9 @@ class Prover:
 
     def prove(self, cases: Mapping[ProofCase, Collection[str]]) -> Iterator[ProofResult]:
         """`cases` gives each proof's record ids. Each environment is installed once."""
-        ordered = sorted(cases, key=lambda case: case.environment.key)
-        for environment, group in groupby(ordered, key=lambda case: case.environment):
-            yield from self._prove_in(environment, {case: cases[case] for case in group})
+        for environment in {case.environment.key: case.environment for case in cases}.values():
+            its_own = {case: ids for case, ids in cases.items() if case.environment == environment}
+            yield from self._prove_in(environment, its_own)
 
     def _prove_in(
         self, environment: ProofEnvironment, cases: Mapping[ProofCase, Collection[str]]
@@ -68,17 +67,21 @@ class Prover:
 
     def _result(self, sandbox: Sandbox, case: ProofCase, ids: Collection[str]) -> ProofResult:
         try:
-            failing = sandbox.run(failing_version(case.text))
-            if problem := self._fault_of_failing(case, ids, failing):
-                return ProofResult(case, problem, failing.output)
-            fixed = sandbox.run(fixed_version(case.text))
+            run = sandbox.run(failing_version(case.text))
+            problem = self._fault_of_failing(case, ids, run)
+            if not problem:
+                run = sandbox.run(fixed_version(case.text))
+                problem = self._fault_of_fixed(ids, run)
         except ProofError as error:
-            return ProofResult(case, str(error))
-        if fixed.status:
-            return ProofResult(case, f"the fixed version exits with {fixed.status}", fixed.output)
-        if any(_record_id(finding) in ids for finding in self._diagnose(fixed.output)):
-            return ProofResult(case, "the fixed version still gives the message", fixed.output)
-        return ProofResult(case, "", release=sandbox.release)
+            return ProofResult(case, str(error), release=sandbox.release)
+        return ProofResult(case, problem, run.output if problem else "", sandbox.release)
+
+    def _fault_of_fixed(self, ids: Collection[str], run: ProgramRun) -> str:
+        if run.status:
+            return f"the fixed version exits with {run.status}"
+        if any(_record_id(finding) in ids for finding in self._diagnose(run.output)):
+            return "the fixed version still gives the message"
+        return ""
 
     def _fault_of_failing(self, case: ProofCase, ids: Collection[str], run: ProgramRun) -> str:
         if not run.status and case.must_exit_badly:

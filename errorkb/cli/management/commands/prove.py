@@ -1,5 +1,6 @@
 import argparse
 import os
+import signal
 import tempfile
 import textwrap
 from collections.abc import Iterable, Mapping
@@ -53,17 +54,15 @@ class Command(base.Command):
         elif not options["again"]:
             chosen = [case for case in chosen if case.digest not in ledger]
         failed = 0
+        # A whole run is long, so what has held is saved even if it is stopped.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             for result in self._results({case: declared[case] for case in chosen}, options):
                 self._show(result)
-                if result.problem:
-                    failed += 1
-                    # A release that could not be installed disproves nothing.
-                    if result.output:
-                        ledger.pop(result.case.digest, None)
-                else:
-                    ledger[result.case.digest] = result.release
+                failed += bool(result.problem)
+                _record(result, ledger)
         finally:
+            # Not after each proof: a changed ledger makes the matching process load all advice.
             if not sample:
                 write_ledger(ledger)
         self.stdout.write(f"proofs: {len(chosen) - failed} passed, {failed} failed")
@@ -86,6 +85,13 @@ class Command(base.Command):
         if ending := "\n".join(result.output.splitlines()[-_SHOWN_LINES:]):
             self.stdout.write(visible(textwrap.indent(ending, "    | ")))
         self.stdout.flush()
+
+
+def _record(result: ProofResult, ledger: dict[str, str]) -> None:
+    if not result.problem:
+        ledger[result.case.digest] = result.release
+    elif result.release:
+        ledger.pop(result.case.digest, None)
 
 
 def _named(cases: Iterable[ProofCase], names: list[str]) -> list[ProofCase]:
