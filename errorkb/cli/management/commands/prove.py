@@ -17,8 +17,8 @@ from errorkb.errors import InputError
 from errorkb.proofs.ledger import read_ledger, write_ledger
 from errorkb.report.cards import visible
 
-# These install in seconds, and accept any patch release of what the machine has.
-_QUICK_ENVIRONMENTS = ("python-3.11", "django", "requests", "node")
+# These install in seconds, and need no toolchain but uv.
+_QUICK_ENVIRONMENTS = ("python-3.11", "django", "sqlalchemy", "pydantic")
 _SAMPLE_FROM_EACH = 4
 _SHOWN_LINES = 30
 
