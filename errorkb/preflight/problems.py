@@ -89,6 +89,9 @@ def _problem(fault: Fault, outcome: WalkOutcome, hardware: str) -> Problem:
         own | (fault.context & given) or fault.context - MARKS,
         key=lambda e: (e not in given, e not in own, e),
     )
+    # Of the settings that are not given, those that the message names are the ones that matter.
+    if fault.kind is FaultKind.GUARD and len(own - given) > 2:
+        names = [e for e in names if e in given or _names_any(fault.message, [e])] or names
     text, is_error = fault.message.replace(UNRESOLVED, ""), fault.kind is not FaultKind.NOTICE
     if is_error and ASSUMED_HARDWARE in fault.sources | fault.context:
         text, is_error = f"On {hardware}: {text}", False

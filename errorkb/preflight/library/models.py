@@ -6,7 +6,7 @@ from typing import Any
 from errorkb.preflight.library.registry import stands_for
 from errorkb.preflight.model.containers import new_dict, pairs_of
 from errorkb.preflight.model.failing import end_program
-from errorkb.preflight.model.objects import External, Instance
+from errorkb.preflight.model.objects import Bound, External, FunctionValue, Instance
 from errorkb.preflight.model.state import Walk
 from errorkb.preflight.model.values import (
     ASSUMED_HARDWARE,
@@ -18,7 +18,6 @@ from errorkb.preflight.model.values import (
     Value,
     bare,
     plain_or,
-    sources_of,
     traced,
     wrapped,
 )
@@ -44,6 +43,8 @@ def stand_in(walk: Walk, call: str, args: Sequence[Value]) -> Value:
         return wrapped(known.hardware[call], walk.region, frozenset({ASSUMED_HARDWARE}))
     if known.results.get(call) == "end":
         end_program(walk, 0)
+    if known.results.get(call) == "first":
+        return args[0] if args else UNKNOWN
     if call in known.results:
         return {"unknown": UNKNOWN, "none": None}.get(known.results[call], known.results[call])
     config = _model_config(walk, args)
@@ -52,9 +53,10 @@ def stand_in(walk: Walk, call: str, args: Sequence[Value]) -> Value:
 
 def _model_config(walk: Walk, args: Sequence[Value]) -> Instance:
     given = walk.input.model_config
-    # A second model, such as a draft model, is named by some other flag.
-    flags = sources_of(*args[:1]) - {MODEL, ASSUMED_MODEL, ASSUMED_HARDWARE}
-    is_main = not flags or bool(flags & {*walk.stand_ins.model_flags})
+    # The config is that of the model which is loaded first, and not that of a draft model.
+    name = plain_or(args[0]) if args else None
+    is_first = "<model name>" not in walk.singletons
+    is_main = walk.singletons.setdefault("<model name>", name) == name and (name or is_first)
     tables = [each for each in args if type(bare(each)) is DictValue]
     overrides = [plain_or(each) for each in tables]
     if given is None or not is_main or None in overrides:
@@ -65,7 +67,10 @@ def _model_config(walk: Walk, args: Sequence[Value]) -> Instance:
     data = dict(given)
     for each in overrides:
         data |= each
-    return _instance(walk, data, MODEL)
+    config = _instance(walk, data, MODEL)
+    for rewrite in (each for each in args if isinstance(bare(each), FunctionValue | Bound)):
+        config.is_open |= bare(walk.call(rewrite, [config], {})) is not config
+    return config
 
 
 def _instance(walk: Walk, data: Mapping[str, Any], mark: str) -> Instance:

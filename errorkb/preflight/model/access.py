@@ -21,6 +21,8 @@ from errorkb.preflight.model.values import (
     bare,
     held,
     options_of,
+    sources_of,
+    traced,
     unknown_from,
 )
 
@@ -57,8 +59,9 @@ def set_attribute(walk: Walk, owner: Value, name: str, value: Value, surely: boo
     elif setter := _setter(owner, name):
         walk.call(setter, [owner, value], {})
     elif isinstance(owner, Instance | ClassValue | FunctionValue):
-        settled(owner.attributes, name)
-        walk.store(owner, name, value, surely=surely)
+        # A rewritten setting is still that setting.
+        own = sources_of(held(settled(owner.attributes, name))) & {"--" + name.replace("_", "-")}
+        walk.store(owner, name, traced(value, own), surely=surely)
 
 
 def _setter(owner: Value, name: str) -> Value:

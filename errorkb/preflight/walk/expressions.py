@@ -17,6 +17,7 @@ from errorkb.preflight.model.state import Walk
 from errorkb.preflight.model.text import concatenated, formatted, text_of
 from errorkb.preflight.model.values import (
     ABSENT,
+    ASSUMPTIONS,
     NO_SOURCES,
     UNKNOWN,
     IteratorValue,
@@ -83,13 +84,26 @@ def _operands(walk: Walk, nodes: Sequence[ast.expr], stops_at: bool, variables: 
         value = walk.evaluate(node, variables)
         answer = truth(value)
         if answer is stops_at:
-            return traced(value, sources)
+            later = nodes[position + 1 :]
+            return traced(_unassumed(walk, value, later, stops_at, variables), sources)
         sources |= sources_of(value)
         if answer is None:
             later = nodes[position + 1 :]
             rest = _either(walk, lambda n=later: _operands(walk, n, stops_at, variables))  # type: ignore[misc]
             return traced(_after_unknown(value, rest, stops_at), sources)
     return traced(walk.evaluate(nodes[-1], variables), sources)
+
+
+def _unassumed(
+    walk: Walk, value: Value, later: Sequence[ast.expr], stops_at: bool, variables: Variables
+) -> Value:
+    """`is_rocm() and self.fast` is false on any hardware, if `self.fast` is."""
+    if not sources_of(value) & ASSUMPTIONS or type(bare(value)) is not bool:
+        return value
+    if any(isinstance(each, ast.Call) for node in later for each in ast.walk(node)):
+        return value
+    rest = _either(walk, lambda: _operands(walk, later, stops_at, variables))
+    return rest if rest is not ABSENT and bare(rest) is stops_at else value
 
 
 def _after_unknown(value: Value, rest: Value, stops_at: bool) -> Value:

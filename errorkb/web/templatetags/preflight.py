@@ -3,7 +3,7 @@ from typing import Any
 from django import template
 
 from errorkb.catalog.launch.settings import find_settings
-from errorkb.catalog.models import Project, Release, Site
+from errorkb.catalog.models import Site
 from errorkb.preflight.reply import LaunchProblem
 from errorkb.preflight.settings import bounds_in_words
 from errorkb.report.preflight import title_of
@@ -13,11 +13,6 @@ register = template.Library()
 
 register.filter(bounds_in_words)
 register.filter("problem_title", title_of)
-
-
-@register.filter
-def has_scans(project: Project) -> bool:
-    return Release.objects.scanned().filter(project=project).exists()
 
 
 @register.filter
