@@ -8,6 +8,7 @@ The release has to be in the catalog.
 """
 
 import argparse
+import gc
 import json
 import random
 import shlex
@@ -112,6 +113,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     open_catalog()
+    gc.set_threshold(50_000)
     (generate if options.step == "generate" else score)(options)
 
 

@@ -1,5 +1,6 @@
 """A walk's faults as problems for a user: how sure each is, whom it blames, and what to change."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -13,6 +14,8 @@ from errorkb.preflight.parsers.options import ParserOption
 from errorkb.preflight.settings import SettingHistory
 from errorkb.text import shorten
 
+# The mark of a shell variable, and colours: "\x1b[1;33m".
+_UNWANTED = re.compile(rf"{UNRESOLVED}|\x1b\[[\d;]*m")
 _LONGEST_TEXT = 1200
 # How alike two names must be to be mentioned, and for one to be taken for a slip of the other.
 _WORTH_A_MENTION = 0.72
@@ -92,7 +95,7 @@ def _problem(fault: Fault, outcome: WalkOutcome, hardware: str) -> Problem:
     # Of the settings that are not given, those that the message names are the ones that matter.
     if fault.kind is FaultKind.GUARD and len(own - given) > 2:
         names = [e for e in names if e in given or _names_any(fault.message, [e])] or names
-    text, is_error = fault.message.replace(UNRESOLVED, ""), fault.kind is not FaultKind.NOTICE
+    text, is_error = _UNWANTED.sub("", fault.message), fault.kind is not FaultKind.NOTICE
     if is_error and ASSUMED_HARDWARE in fault.sources | fault.context:
         text, is_error = f"On {hardware}: {text}", False
     elif set(names) <= outcome.variables_read - given:

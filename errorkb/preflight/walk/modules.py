@@ -44,6 +44,7 @@ def load(walk: Walk, name: str) -> Value:
 def new_module(name: str, path: str, own_name: str) -> ModuleValue:
     module = ModuleValue(name, path)
     module.variables.attributes |= {"__name__": own_name, "__file__": UNKNOWN}
+    module.variables.attributes["__package__"] = path.rpartition("/")[0].replace("/", ".")
     return module
 
 

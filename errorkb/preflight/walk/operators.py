@@ -183,8 +183,8 @@ def _entry(walk: Walk, table: DictValue, key: Value) -> Value:
         made = walk.call(table.factory, [], {})
         walk.store(table, logic.key_of(key), made)
         return made
-    if table is walk.singletons.get("os.environ"):
-        walk.risks += 1  # The launcher may set it.
+    if not table or plain_or(key, ABSENT) is ABSENT:
+        walk.risks += 1  # More likely a cache that code off the way fills.
     else:
         known = ", ".join(sorted(text_of(each) for each in table)[:40])
         message = f"{text_of(key)!r} is not one of: {known}"

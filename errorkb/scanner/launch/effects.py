@@ -86,7 +86,7 @@ def _added_to(text: str) -> set[str]:
 def _adds_from_outside(texts: Mapping[str, str], path: str, name: str, other: str) -> bool:
     if other != path:
         # A namesake of its own is no concern.
-        return f"\n{name} = " not in texts[other] and f"\n{name}: " not in texts[other]
+        return not re.search(rf"\n *{name}(?: = |: )", texts[other])
     own = {path, path.rpartition("/")[0] + "/__init__.py"}
     functions = list(_functions(texts[path]))
     adders = [each for each in functions if each.name and name in _added_to(each.text)]

@@ -17,7 +17,14 @@ _MANIFESTS = PYTHON_MANIFESTS | {
     *("pom.xml", "build.gradle", "build.gradle.kts"),
 }
 _METADATA = frozenset(
-    {"PKG-INFO", "METADATA", "top_level.txt", "pyvenv.cfg", ".cargo_vcs_info.json"}
+    {
+        "PKG-INFO",
+        "METADATA",
+        "top_level.txt",
+        "entry_points.txt",
+        "pyvenv.cfg",
+        ".cargo_vcs_info.json",
+    }
 )
 
 _NEVER = frozenset({
