@@ -56,7 +56,8 @@ class Masker:
                 self._remember(spelling)
 
     def mask(self, text: str) -> str:
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position = 0
         for start, end in sorted([*self._found_in(text), *self.recurrences(text)]):
             if start > position or not pieces:
                 pieces += [text[position:start], MASK]

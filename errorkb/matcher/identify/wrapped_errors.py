@@ -35,8 +35,7 @@ def unwrapped(
     body = message.body.strip()
     is_other_runtime = message.frames and not message.frames[-1].path.endswith(_WRAPPING_LANGUAGES)
     # Neither language names an error's class, except in a panic.
-    is_other_runtime = is_other_runtime or _HAS_CLASS.search(message.error_class)
-    if is_other_runtime or len(body) > _MAX_CHARACTERS:
+    if is_other_runtime or _HAS_CLASS.search(message.error_class) or len(body) > _MAX_CHARACTERS:
         return found
     if not (_LOOKS_WRAPPED.search(body) or _POSITION.search(body)):
         return found
