@@ -115,6 +115,8 @@ def diagnose(
     if lookups.scan(found, explained, _unscanned(named_packages(found, explained))):
         for log in inputs:
             log.stream.seek(0)
+        # A slow build would otherwise leave the second match to the index from before the scan.
+        indexing.build_index()
         # The wait for the index is no part of the time that matching is allowed.
         with time_limit(current_deadline().seconds):
             found = match(state := CatalogState.current())

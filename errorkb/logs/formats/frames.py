@@ -3,6 +3,7 @@
 import re
 from urllib.parse import unquote
 
+from errorkb.ecosystems import package_at
 from errorkb.logs.events import Frame
 from errorkb.logs.formats.runtimes import TRACE_FORMATS
 from errorkb.logs.formats.runtimes.python import CLASSIC_FRAME
@@ -16,11 +17,6 @@ _STACK_LINES = PatternSet(p for each in TRACE_FORMATS for p in each.stack_lines)
 _SOURCE_CODE = PatternSet(p for each in TRACE_FORMATS for p in each.source_code)
 _LIBRARY_FUNCTIONS = PatternSet(p for each in TRACE_FORMATS for p in each.library_functions)
 _LIBRARY_PATHS = re.compile("|".join(p for each in TRACE_FORMATS for p in each.library_paths))
-# `/srv/venv/site-packages/kiln/oven.py`, `/app/node_modules/@acme/kiln/index.js`
-_INSTALLED = re.compile(
-    r".*(?:(?P<pypi>(?:site|dist)-packages/(?:[^/]+\.egg/)?)|node_modules/)"
-    r"(?P<name>(?:@[^/]+/)?\w[\w.-]*?)(?:/|\.py$)"
-)
 
 
 def python_frame(body: str) -> tuple[Frame, int] | None:
@@ -55,7 +51,8 @@ def is_source_code(body: str) -> bool:
 
 def is_third_party(frame: Frame) -> bool:
     path = frame.path.replace("\\", "/")
-    is_in_library = _INSTALLED.match(path) or _LIBRARY_PATHS.search(path)
+    # A frame's jar is left out, since the user's own code has one too.
+    is_in_library = package_at(path, frame.function) or _LIBRARY_PATHS.search(path)
     return bool(is_in_library) or _LIBRARY_FUNCTIONS.fits(frame.function)
 
 
