@@ -3,6 +3,7 @@
 python -m benchmarks.preflight.documented RELEASE FOLDER...
 """
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from errorkb.cli.startup import open_catalog
 from errorkb.errors import InputError
+from errorkb.preflight.commands.launches import Launch
 
 _SUFFIXES = (".md", ".mdx", ".sh", ".yaml", ".yml", ".py")
 
@@ -27,6 +29,7 @@ def _texts(folders: list[str]) -> Iterator[tuple[str, str]]:
 
 def main() -> None:
     open_catalog()
+    gc.set_threshold(50_000)
     from errorkb.catalog.launch.preflight import find_launches, stored_program
     from errorkb.catalog.launch.programs import ScannedPrograms
     from errorkb.preflight.checking import Attachments, LaunchChecker
@@ -35,7 +38,8 @@ def main() -> None:
     programs = ScannedPrograms()
     release = next(each for each in programs.releases if each.version == version)
     program = stored_program(release.pk)
-    checker, launches = LaunchChecker(program, Attachments()), {}
+    checker = LaunchChecker(program, Attachments())
+    launches: dict[str, Launch] = {}
     for name, text in _texts(folders):
         with suppress(InputError):
             found = find_launches(programs, text, name)

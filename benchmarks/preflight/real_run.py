@@ -31,7 +31,13 @@ _OFFLINE = {
     "SGLANG_HOST_IP": "127.0.0.1",
 }
 # GPU and hosting libraries, which are imported but not called before the checks end.
-_GPU_MODULES = ("vllm._C", "vllm._moe_C", "vllm.vllm_flash_attn", "sgl_kernel", "flashinfer")
+_GPU_MODULES: tuple[str, ...] = (
+    "vllm._C",
+    "vllm._moe_C",
+    "vllm.vllm_flash_attn",
+    "sgl_kernel",
+    "flashinfer",
+)
 _GPU_MODULES += ("deep_gemm", "cutlass", "tilelang", "flash_attn", "quack", "torchaudio")
 _GPU_MODULES += ("model_hosting_container_standards",)
 _GIGABYTES_80 = 80 << 30
@@ -117,7 +123,7 @@ def _sglang() -> Start:
     """With its hardware probes told that it has H100s."""
     sys.meta_path.insert(0, _EmptyModules())
     torch, common = _module("torch"), _module("sglang.srt.utils.common")
-    answers = {
+    answers: dict[str, Any] = {
         "is_cuda": True,
         "is_sm90_supported": True,
         "get_device": "cuda",

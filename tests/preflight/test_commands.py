@@ -42,6 +42,7 @@ def test_each_kind_of_file_gives_the_same_launch(name, line_end):
         "pip install kiln",
         "uv pip install kiln",
         "echo kiln fire",
+        "sudo helm repo add kiln url",
         "# kiln fire",
         "cat <<E\nkiln a\nE",
     ],

@@ -21,6 +21,7 @@ _FENCE = re.compile(r"^([ \t]*)```[^\n`]*\n(.*?)^[ \t]*```", re.MULTILINE | re.D
 _POD_VARIABLE = re.compile(r"\$\((\w+)\)")
 # A Helm template: "{{ .Values.size }}". A line of its own is logic, such as "{{- if … }}".
 _TEMPLATE = re.compile(r"(?<!\$)\{\{[^{}\n]*+\}\}")
+_NO_COMMANDS = ("toml", "ini", "py", "json", "text", "log")
 _SCRIPT_KEYS = ("run", "script", "command", "cmd")
 
 
@@ -60,9 +61,14 @@ def yaml_documents(text: str, name: str) -> list[Any]:
 
 def _fenced_commands(text: str) -> Iterator[FoundCommand]:
     for match in _FENCE.finditer(text):
+        language = match[0].lstrip(" \t`")
+        if language.startswith(_NO_COMMANDS):
+            continue
         before = text.count("\n", 0, match.start(2))
-        block = re.sub(rf"(?m)^{match[1]}", "", match[2]).replace("```", "")
-        yield from (replace(each, line=each.line + before) for each in commands_in(block))
+        for each in commands_in(re.sub(rf"(?m)^{match[1]}", "", match[2]).replace("```", "")):
+            # A terminal's transcript holds output too, which has no flags.
+            if not language.startswith("console") or any(w.startswith("-") for w in each.words):
+                yield replace(each, line=each.line + before)
 
 
 def _dockerfile_commands(text: str) -> Iterator[FoundCommand]:

@@ -19,6 +19,8 @@ _WRAPPERS = frozenset(
     | {"numactl", "pipenv", "pixi", "poetry", "setsid", "singularity", "srun", "stdbuf"}
     | {"sudo", "taskset", "time", "timeout", "tini", "uv", "uvx"}
 )
+# A wrapper's options whose value is often the program's name: `uv run --with app`.
+_NAMING_OPTIONS = frozenset({"--with", "--from", "--name", "-n", "--job-name", "-J"})
 _CONTAINER_TOOLS = frozenset({"docker", "podman", "nerdctl"})
 _DOCKER_SWITCHES = frozenset(
     {"--rm", "--detach", "--init", "--interactive", "--privileged", "--tty", "--read-only"}
@@ -73,6 +75,8 @@ def launches_in(
         name, rest = posixpath.basename(word), words[position + 1 :]
         if match := ASSIGNMENT.fullmatch(word):
             environment[match[1]] = match[3]
+        elif position and words[position - 1] in _NAMING_OPTIONS:
+            continue
         elif found := _entry_at(name, rest, entries):
             end = position + 1 + found[1]
             version = match[1] if (match := _TAG_VERSION.search(command.image)) else ""
@@ -99,8 +103,14 @@ def launches_in(
             return
         elif name in _WRAPPERS and not {"pip", "add", "install", "-v"} & {*rest[:2]}:
             is_wrapped = True
-        elif not is_wrapped:
+        elif not (is_wrapped and _belongs_to_wrapper(word, words[position - 1])):
             return
+
+
+def _belongs_to_wrapper(word: str, previous: str) -> bool:
+    """An option, its value, or an operand: `uv run`, `timeout 60`, `singularity exec a.sif`."""
+    is_operand = word in ("run", "exec") or word[:1].isdigit() or word.endswith(".sif")
+    return is_operand or word.startswith(("-", UNRESOLVED)) or previous.startswith("-")
 
 
 def _entry_at(name: str, rest: Sequence[str], entries: Collection[str]) -> tuple[str, int] | None:

@@ -13,10 +13,10 @@ _TOKEN = re.compile(
     |(?P<redirect>\d?(?:>>?|<<<|<)&?[ \t]*|&>>?[ \t]*)
     |(?P<end>\n|;;?|&&?|\|[|&]?)
     |(?P<bracket>[()])
-    |'(?P<single>[^']*)'
+    |\$?'(?P<single>[^']*)'
     |"(?P<double>(?:[^"\\]|\\.)*+)"
     |\\(?P<escaped>.)
-    |(?P<plain>(?:[^\s'"\\;&|<>()$`]|\$\{[^}]*+\}+|\$\((?:[^()]|\([^()]*+\))*+\)+|`[^`]*+`|\$)++)
+    |(?P<plain>(?:[^\s'"\\;&|<>()$`]|\$\{[^}]*+\}+|\$\((?:[^()]|\([^()]*+\))*+\)+|`[^`]*+`|\$(?!'))++)
     |(?P<other>.)""",
     re.VERBOSE | re.DOTALL,
 )
@@ -25,8 +25,10 @@ _EXPANSION = re.compile(
     r"\\([$`\"\\\n])|\$(\w+|[@*#?$!])|\$\{(\w+)(?:\[[@*]\]|:?[-=]([^}$]*))?\}"
     r"|\$\{[^}]*+\}+|\$\((?:[^()]|\([^()]*+\))*+\)+|`[^`]*+`|\{\{[^{}\"]*+\}\}"
 )
-# A blank that a reader is meant to fill in: "<model path>". It is no redirection.
-_BLANK = re.compile(r"<[A-Za-z][^<>\n]{0,60}?(?<! )>(?!&)|\{\{[^{}\"\n]*+\}\}")
+# A blank that a reader is meant to fill in: "<model path>", "{size}" or "...".
+_BLANK = re.compile(
+    r"<[A-Za-z][^<>\n]{0,60}?(?<! )>(?!&)|\{\{[^{}\"\n]*+\}\}|(?:\.\.\.|\{[\w,-]+\})(?!\S)"
+)
 # Between the items of an array, until the word is split.
 ITEM_BREAK = "\ue001"
 

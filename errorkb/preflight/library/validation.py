@@ -202,7 +202,11 @@ def _coerced(walk: Walk, members: list[Value], value: Value) -> Value:
         return unknown_from(value) if takes_dict else validated_record(walk, classes[0], value)
     if type(data) in SCALARS and data is not None and any(e.kind == "enum" for e in classes):
         is_only = len(members) - (NONE_TYPE in members) == 1
-        return walk.call(classes[0], [value], {}) if is_only else unknown_from(value)
+        # Pydantic takes "2" for the member 2.
+        is_member = data in [each.attributes["value"] for each in classes[0].members.values()]
+        given = value if is_member or type(data) is not str else _number(data)
+        given = traced(given, sources_of(value))
+        return walk.call(classes[0], [given], {}) if is_only else unknown_from(value)
     if type(data) is str and _only(members, "int", "float"):
         return traced(_number(data), sources_of(value))
     if type(data) is str and not any(is_hint(e, LITERAL) or e == External("str") for e in members):
