@@ -60,7 +60,7 @@ class JobReader:
         if not self._is_late() and (hits := self._hits(block)):
             window = LineWindow(self._before + block + after, first - self._before.count(b"\n"))
             for number, rules in hits:
-                if number not in claimed:
+                if number not in claimed and not self._is_late():
                     self._apply(rules, window, rewritten.get(number) or window[number])
         self._number += block.count(b"\n")
         self._before = (self._before + block[-_BYTES_BEFORE:])[-_BYTES_BEFORE:]

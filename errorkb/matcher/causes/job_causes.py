@@ -1,5 +1,6 @@
 """Uses a job's steps and its tools' reports to decide which errors made it fail."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from errorkb.logs.events import ReportKind
@@ -10,6 +11,8 @@ from errorkb.matcher.results import Role
 
 # Reports that say why something failed, the best kind first.
 _EXPLAINING = (ReportKind.TEST, ReportKind.DIAGNOSTIC, ReportKind.VERDICT)
+# These bound the work for a log with thousands of different errors.
+_MOST_COMPARED, _MOST_NAMED = 50, 500
 
 
 class JobJudge:
@@ -20,7 +23,7 @@ class JobJudge:
         self._failed = [step for step in steps if step.result is StepResult.FAILED]
         self._guesses = {e.exit_line: e for e in errors if e.kind is ReportKind.GUESS}
         self._errors = [e for e in errors if e.kind is not ReportKind.GUESS]
-        self._passed = [step for step in steps if step.result is StepResult.PASSED]
+        self._passed = _passed_spans(steps)
         self._roots = [e for e in self._errors if not e.cause]
         self._causes: list[RankedError] = []
 
@@ -35,31 +38,31 @@ class JobJudge:
             self._judge_step(JobStep("", 1, self._lines), live, is_first=True)
         undecided = set() if self._causes else set(live)
         for error in self._roots:
-            if not (error.cause or error in undecided or error in self._causes):
+            if not (error.cause or error in undecided or error.precedence):
                 _set_aside(error)
         for error in self._errors:
             if error.root.role is Role.WARNING:
                 _set_aside(error)
-        for error in (*self._errors, *self._causes):
+        for error in (*self._errors[:_MOST_NAMED], *self._causes[:_MOST_NAMED]):
             error.steps = self._names_around(error)
         return [error for error in self._errors if error.root in undecided]
 
     def _has_passed(self, error: RankedError) -> bool:
         """Whether it occurs only in steps that passed, as far as its first and last lines tell."""
-        first, last = error.group.line, error.last_line
-        return all(any(step.holds(line) for step in self._passed) for line in {first, last})
+        return self._is_in_passed(error.group.line) and self._is_in_passed(error.last_line)
 
     def _judge_step(self, step: JobStep, live: list[RankedError], *, is_first: bool) -> None:
         inside = [error for error in live if error.overlaps(step) and not error.cause]
-        inside = [error for error in inside if error not in self._causes]
+        inside = [error for error in inside if not error.precedence]
         # A step after the one that failed often fails for lack of its results.
         causes = _reported(step, inside) or (self._unreported(step, inside) if is_first else [])
         for cause in causes:
             cause.role, cause.tier, cause.survived = Role.CAUSE, Tier.RAISED, False
             self._causes.append(cause)
             cause.precedence = len(self._causes)
+        leading = causes[:_MOST_COMPARED] or self._causes[-1:]
         for error in inside:
-            if error not in causes and (followed := _cause_of(error, causes or self._causes[-1:])):
+            if not error.precedence and (followed := _cause_of(error, leading)):
                 error.role, error.cause = Role.CONSEQUENCE, followed
 
     def _unreported(self, step: JobStep, inside: list[RankedError]) -> list[RankedError]:
@@ -67,7 +70,9 @@ class JobJudge:
         parts = [
             part
             for part in self._failed
-            if not part.is_outer and step.holds(part.exit_line) and not self._is_in_passed(part)
+            if not part.is_outer
+            and step.holds(part.exit_line)
+            and not self._is_in_passed(part.exit_line)
         ]
         parts = [p for p in parts if step.last_line - p.last_line <= weights.REPORT_REACH]
         if not (parts or step.is_outer):
@@ -88,8 +93,9 @@ class JobJudge:
             or ([guess] if guess else [])
         )
 
-    def _is_in_passed(self, part: JobStep) -> bool:
-        return any(step.holds(part.exit_line) for step in self._passed)
+    def _is_in_passed(self, line: int) -> bool:
+        position = bisect_right(self._passed, line, key=lambda span: span.start)
+        return position > 0 and line in self._passed[position - 1]
 
     def _names_around(self, error: RankedError) -> tuple[str, ...]:
         # An error that comes in several steps is named after the one that it made fail.
@@ -107,6 +113,16 @@ class JobJudge:
         ][:1]
         parts.sort(key=lambda step: -step.last_line)
         return tuple(step.name for step in (*outer, *parts))
+
+
+def _passed_spans(steps: Sequence[JobStep]) -> list[range]:
+    """The lines of the steps that passed, in order and without overlaps."""
+    spans: list[range] = []
+    passed = (step for step in steps if step.result is StepResult.PASSED)
+    for step in sorted(passed, key=lambda step: step.first_line):
+        last = spans.pop() if spans and step.first_line in spans[-1] else range(step.first_line, 0)
+        spans.append(range(last.start, max(last.stop, step.last_line + 1)))
+    return spans
 
 
 def _reported(step: JobStep, inside: list[RankedError]) -> list[RankedError]:

@@ -23,4 +23,5 @@ def _error(at: Cursor, found: Found) -> None:
 
 @FORMAT.on("Configuring incomplete", "-- Configuring incomplete")
 def _stops(at: Cursor, found: Found) -> None:
-    at.claim(at.after(only="See also "))
+    if at.has_reported:
+        at.claim(at.after(only="See also "))

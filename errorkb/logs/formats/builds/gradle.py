@@ -58,6 +58,8 @@ def _advice(at: Cursor, found: Found) -> None:
     r"FAILURE: Build |BUILD FAILED in |\d++ tests completed, |\d++: Task failed with an",
 )
 def _remark(at: Cursor, found: Found) -> None:
+    if fit("BUILD FAILED|FAILURE: ", at.line) and not at.has_reported:
+        at.step_failed("")
     at.claim()
 
 

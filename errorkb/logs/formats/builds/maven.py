@@ -57,4 +57,6 @@ def _goal_fails(at: Cursor, found: Found) -> None:
     r"(?:[\d:.,]++ )?\[\w++\] (?:COMPILATION ERROR|BUILD FAILURE|.*\. FAILURE \[)",
 )
 def _remark(at: Cursor, found: Found) -> None:
+    if "BUILD FAILURE" in found[0] and not at.has_reported:
+        at.step_failed("")
     at.claim()

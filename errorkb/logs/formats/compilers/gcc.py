@@ -32,4 +32,5 @@ def _error(at: Cursor, found: Found) -> None:
     r"(?:\d++ warnings? and )?\d++ errors? generated|\w++: \w++ warnings being treated as errors",
 )
 def _remark(at: Cursor, found: Found) -> None:
-    at.claim()
+    if at.has_reported:
+        at.claim()

@@ -33,4 +33,5 @@ def _diagnostic(at: Cursor, found: Found) -> None:
     "error: aborting due to|For more information about|Some errors have detailed",
 )
 def _remark(at: Cursor, found: Found) -> None:
-    at.claim()
+    if at.has_reported:
+        at.claim()

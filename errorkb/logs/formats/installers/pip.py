@@ -34,7 +34,8 @@ def _build_remarks(at: Cursor, found: Found) -> None:
     lines = at.after(only=r"$|[×│] |╰─> (?!\[)|note: |hint: ", limit=10)
     if first_fit("╰─> ", lines):
         at.report(ReportKind.SUMMARY, without("[×│] |╰─> ", up_to("note: ", lines)), lines)
-    else:
+    elif first_fit(r"╰─> \[", at.after(limit=len(lines) + 1)):
+        # The build's output follows. Without it, as in a short paste, these lines are the error.
         at.claim(lines)
 
 

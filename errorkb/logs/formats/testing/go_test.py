@@ -64,7 +64,7 @@ def _report(at: Cursor, test: str, output: list[OutputLine]) -> None:
     entries = [output[a:b] for a, b in zip(starts, [*starts[1:], len(output)], strict=True)]
     asserted = [entry for entry in entries if first_fit("Error Trace:", entry)]
     complaining = [entry for entry in entries if first_fit(_COMPLAINT, entry)]
-    entry = (asserted[:1] or complaining or entries)[-1]
+    entry = (asserted or complaining or entries[-1:])[0]
     place = fit(_LOGGED, entry[0])
     if asserted:
         said = without(r"Error:\s*+", up_to("Test:", starting_at("Error:", entry)))
