@@ -1,8 +1,8 @@
 """Says which commands a real program refuses. It runs in that program's own environment.
 
-    python real_run.py vllm|sglang|MODULE:FUNCTION[@MODULE:WORK] < commands.jsonl
+    python real_run.py vllm|sglang|MODULE:FUNCTION[@MODULE:WORK...] < commands.jsonl
 
-The program is imported once, and each command gets a fork. It reaches no network. WORK names the
+The program is imported once, and each command gets a fork. It reaches no network. WORK names a
 function at which the real work starts, so that a command that gets there counts as accepted.
 """
 
@@ -58,7 +58,7 @@ class _EmptyModule(types.ModuleType):
 
 
 class _EmptyModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    def find_spec(self, name: str, *args: Any) -> importlib.machinery.ModuleSpec | None:  # type: ignore[override]
+    def find_spec(self, name: str, *args: Any) -> importlib.machinery.ModuleSpec | None:
         is_empty = name.partition(".")[0] in _GPU_MODULES or name.startswith(_GPU_MODULES[:3])
         return importlib.machinery.ModuleSpec(name, self, is_package=True) if is_empty else None
 
@@ -140,10 +140,10 @@ def _sglang() -> Start:
 
 
 def _any_program(target: str) -> Start:
-    entry, _, work = target.partition("@")
+    entry, *works = target.split("@")
     module, _, function = entry.partition(":")
     main = getattr(_module(module), function)
-    if work:
+    for work in works:
         module, _, path = work.partition(":")
         *owners, name = path.split(".")
         owner = _module(module)

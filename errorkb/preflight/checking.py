@@ -6,7 +6,7 @@ from typing import Any
 
 from errorkb.preflight.commands.launches import Launch
 from errorkb.preflight.edits import edited
-from errorkb.preflight.model.outcome import WalkInput, WalkOutcome
+from errorkb.preflight.model.outcome import FaultKind, WalkInput, WalkOutcome
 from errorkb.preflight.model.values import ASSUMED_HARDWARE, ASSUMED_MODEL
 from errorkb.preflight.problems import (
     HistoryLookup,
@@ -70,6 +70,9 @@ class LaunchChecker:
         )
         outcome = walk_from(self._program, target, given)
         problems = problems_of(outcome, self._history, hardware)
+        if self._may_be_for_another_parser(launch, target, outcome):
+            hint = "Another kind of model has other flags; its `config.json` would tell."
+            problems = [replace(e, is_error=False, edits=[], hints=[hint]) for e in problems]
         problems += self._unknown_variables(launch, outcome)
         fired = {each.place for each in problems if each.place and each.is_error}
         unjudged = {place for place, sources in outcome.unjudged.items() if sources} - fired
@@ -95,6 +98,13 @@ class LaunchChecker:
             if not any(each.is_error for each in result.problems):
                 return launch if result.outcome.was_parsed else None
         return None
+
+    def _may_be_for_another_parser(self, launch: Launch, target: str, outcome: WalkOutcome) -> bool:
+        return (
+            launch.entry in stand_ins_for(target).entries_by_model
+            and self._attachments.model_config is None
+            and any(each.kind is FaultKind.UNKNOWN_FLAG for each in outcome.faults)
+        )
 
     def _without_unread_configs(self, words: tuple[str, ...]) -> tuple[tuple[str, ...], list[str]]:
         """A program may take more flags from its `--config`, which then hides the whole command."""

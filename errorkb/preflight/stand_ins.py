@@ -14,6 +14,7 @@ class StandIns:
     """The fixture explains each field."""
 
     entries: tuple[str, ...] = ()
+    entries_by_model: tuple[str, ...] = ()
     hardware_name: str = ""
     hardware: Mapping[str, Any] = field(default_factory=dict)
     model_config: Mapping[str, str] = field(default_factory=dict)

@@ -52,7 +52,8 @@ def exported(release: Release) -> dict[str, Any] | None:
     startup = Startup.objects.filter(release=release).first()
     if not startup:
         return None
-    settings = [_filled_in(each.declared) for each in release.settings.order_by("pk")]
+    rows = SettingRecord.objects.filter(release=release).order_by("pk")
+    settings = [_filled_in(each.declared) for each in rows]
     return {"entries": startup.entries, "program": startup.program, "settings": settings}
 
 

@@ -48,7 +48,8 @@ class Dealer:
         self._dialect = dialect
         self._words = words[::-1]
         self._loose: list[str] = []
-        self._dealt = Dealt()
+        # "..." in an example stands for more arguments.
+        self._dealt = Dealt(is_partial=UNRESOLVED + "..." in words)
 
     def deal(self) -> Dealt:
         while self._words:
