@@ -6,7 +6,8 @@
 from dataclasses import dataclass
 
 TAKING_LOGS = ("/", "/api/match", "/api/match/")
-_TAKING_COMMANDS = ("/-/preflight/", "/api/preflight", "/api/preflight/")
+# Checking a launch command, and masking a text, cost about as much as a small log.
+_OTHER_WORK = ("/-/preflight", "/api/preflight", "/-/share", "/-/markdown")
 # Routes that wait for the network or write a large file.
 _SLOW_PATHS = ("/data/", "/-/lookup")
 LARGE_BYTES = 1 << 18
@@ -33,4 +34,5 @@ def lane_of(method: str, path: str, body_bytes: int, query: str = "") -> Lane:
         return SLOW
     if body_bytes > LARGE_BYTES:
         return LARGE_LOGS
-    return SMALL_LOGS if method == "POST" and path in TAKING_LOGS + _TAKING_COMMANDS else PAGES
+    is_work = path in TAKING_LOGS or path.startswith(_OTHER_WORK)
+    return SMALL_LOGS if method == "POST" and is_work else PAGES

@@ -1,6 +1,6 @@
 """`diagnose()`: what every front calls with a log."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -8,14 +8,14 @@ from errorkb.catalog import deployments
 from errorkb.catalog.advice.text import AdviceText, AdviceVariant
 from errorkb.catalog.contradictions import reconsidered
 from errorkb.catalog.launch import logged
-from errorkb.catalog.lookups import Lookups, named_packages
+from errorkb.catalog.lookups import Explained, Lookups, named_packages
 from errorkb.catalog.matching import hits, indexing
+from errorkb.catalog.matching.unscanned import unscanned_among
 from errorkb.catalog.mentions import Mention, mentions_by_id
 from errorkb.catalog.missing_members import linkage_fixes
-from errorkb.catalog.models import CatalogState, Project, Release
+from errorkb.catalog.models import CatalogState, Project
 from errorkb.catalog.records import RecordView, at_site, views_by_id
 from errorkb.checks import Verdict
-from errorkb.ecosystems import canonical
 from errorkb.errors import InputError
 from errorkb.fixes import Fix
 from errorkb.history.options import OFFLINE, LookupOptions
@@ -110,21 +110,9 @@ def diagnose(
         pins=pins,
         variants=variants,
     )
-    found, lookups = match(state := CatalogState.current()), Lookups(lookup)
-    explained = lookups.explain(found)
-    if lookups.scan(found, explained, _unscanned(named_packages(found, explained))):
-        for log in inputs:
-            log.stream.seek(0)
-        # A slow build would otherwise leave the second match to the index from before the scan.
-        indexing.build_index()
-        # The wait for the index is no part of the time that matching is allowed.
-        with time_limit(current_deadline().seconds):
-            found = match(state := CatalogState.current())
-        explained = lookups.explain(found)
-    views = views_by_id(finding.record_id for finding in found.findings if finding.record_id)
-    found = replace(found, findings=tuple(reconsidered(each, views) for each in found.findings))
-    others = mentions_by_id(uid for finding in found.findings for uid in _mentioned_in(finding))
-    answers = [_answer(finding, views, others) for finding in found.findings]
+    lookups = Lookups(lookup)
+    found, explained, state = _match_and_look_up(match, inputs, lookups)
+    answers = _answers(found)
     for at, each in explained.items():
         answers[at] = replace(answers[at], fixes=each.fixes, history=each.history)
     for at, fix in linkage_fixes(found, deployment, lookups).items():
@@ -132,9 +120,36 @@ def diagnose(
     launch_notes = _add_launch_evidence(answers, found.opening)
     if count_hits:
         hits.note((_series(answer, deployment), answer.finding.count) for answer in answers)
-    unscanned = _unscanned(named_packages(found, explained))
+    unscanned = unscanned_among(named_packages(found, explained))
     notes = (*found.notes, *lookups.notes, *launch_notes)
     return Report(answers, found.lines, found.omitted, unscanned, notes, state.dataset_version)
+
+
+def _match_and_look_up(
+    match: Callable[[CatalogState], Diagnosis], logs: Sequence[LogInput], lookups: Lookups
+) -> tuple[Diagnosis, Explained, CatalogState]:
+    """If the lookup scans a release, the logs are matched again, to find its records."""
+    state = CatalogState.current()
+    found = match(state)
+    explained = lookups.explain(found)
+    if not lookups.scan(found, explained, unscanned_among(named_packages(found, explained))):
+        return found, explained, state
+    for log in logs:
+        log.stream.seek(0)
+    # A slow build would otherwise leave the second match to the index from before the scan.
+    indexing.build_index()
+    state = CatalogState.current()
+    # The wait for the index is no part of the time that matching is allowed.
+    with time_limit(current_deadline().seconds):
+        found = match(state)
+    return found, lookups.explain(found), state
+
+
+def _answers(found: Diagnosis) -> list[Answer]:
+    views = views_by_id(finding.record_id for finding in found.findings if finding.record_id)
+    findings = [reconsidered(finding, views) for finding in found.findings]
+    others = mentions_by_id(uid for finding in findings for uid in _mentioned_in(finding))
+    return [_answer(finding, views, others) for finding in findings]
 
 
 def _add_launch_evidence(answers: list[Answer], opening: str) -> list[str]:
@@ -211,23 +226,3 @@ def _answer(finding: Finding, views: dict[str, RecordView], others: dict[str, Me
         others=[others[uid] for uid in finding.other_record_ids[:_MOST_OTHERS] if uid in others],
         hints=[others[uid] for uid in finding.hint_ids if uid in others],
     )
-
-
-def _unscanned(mentions: Sequence[PackageMention]) -> list[PackageMention]:
-    if not mentions:
-        return []
-    held = set()
-    for package, version in Release.objects.scanned().order_by().values_list("package", "version"):
-        name = _loosely(package)
-        held |= {(name, ""), (name, _public(version))}
-    return [m for m in mentions if (_loosely(m.name), _public(m.version)) not in held]
-
-
-def _loosely(name: str) -> str:
-    """Without a Maven group, which a log can only suggest, and with any case and punctuation."""
-    return canonical("pypi", name.rpartition(":")[2])
-
-
-def _public(version: str) -> str:
-    """2.13.0+cu128 is built from the source of 2.13.0."""
-    return version.partition("+")[0]

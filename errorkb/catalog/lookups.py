@@ -37,7 +37,7 @@ class Lookups:
         from errorkb.history.lookup import HistoryLookup
 
         lookup = HistoryLookup(
-            settings.ERRORKB_HOME, self.options, self.budget, found.head, self.notes
+            settings.ERRORKB_HOME, self.options, self.budget, found.opening.lower(), self.notes
         )
         return lookup.explain(found.findings)
 

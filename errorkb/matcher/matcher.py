@@ -69,7 +69,6 @@ class Matcher:
             omitted=len(ranked) - len(shown),
             packages=log_context.packages(),
             notes=tuple(dict.fromkeys(notes)),
-            head=log_context.head,
             opening=log_context.opening,
         )
 

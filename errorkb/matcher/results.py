@@ -115,9 +115,7 @@ class Diagnosis:
     packages: tuple[PackageMention, ...] = ()
     # Anything that was shortened or passed over, as sentences: nothing is cut silently.
     notes: tuple[str, ...] = ()
-    # The start of each log in lower case, where a program lists what is installed.
-    head: str = field(default="", repr=False, compare=False)
-    # The same, with its capitals.
+    # The start of each log, where a program prints its arguments and what is installed.
     opening: str = field(default="", repr=False, compare=False)
 
 

@@ -39,3 +39,12 @@ def test_a_frame_outweighs_a_check(scan):
     scan(POOLS)
     log = raised(LINE.format(1), "/venv/site-packages/widgets/large.py", 3, "resize")
     assert first(log).view.site.path == "widgets/large.py"
+
+
+def test_a_check_that_the_log_gives_no_values_for_leaves_the_finding_as_it_is(scan):
+    source = (
+        "def start(size):\n    if size > 3:\n        raise ValueError('The pool is too large')\n"
+    )
+    scan({"widgets/__init__.py": "", "widgets/pool.py": source})
+    answer = first("ValueError: The pool is too large")
+    assert (answer.view.record.has_check, answer.verdict) == (True, None)
