@@ -182,7 +182,8 @@ def _field_value(walk: Walk, made: Instance, field: RecordField, given: Keywords
     if value is ABSENT or type(value) is Perhaps:
         value = joined(held(value), _default(walk, declared))
         return UNKNOWN if validation.aliases(cls).keys() & given.keys() else value
-    if len(settings := sources_of(value) - MARKS) == 1:
+    settings = sources_of(value) - MARKS
+    if len(settings := settings & {"--" + field.name.replace("_", "-")} or settings) == 1:
         walk.outcome.fields[min(settings)].append((field, declared))
     if cls.kind != "pydantic":
         return value
