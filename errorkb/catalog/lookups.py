@@ -8,7 +8,7 @@ from django.db import connection
 
 from errorkb.ecosystems import package_at, source_of
 from errorkb.errors import InputError
-from errorkb.history.explanation import Explanation
+from errorkb.history.conclusion import Conclusion
 from errorkb.history.known import distributions_of
 from errorkb.history.options import LookupOptions
 from errorkb.history.releases.budget import LookupBudget
@@ -18,7 +18,7 @@ from errorkb.matcher.results import PackageMention
 from errorkb.vocabulary import Role
 
 # By the position of the finding.
-Explained = dict[int, Explanation]
+Explained = dict[int, Conclusion]
 
 _MAX_SCANS = 3
 

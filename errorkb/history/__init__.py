@@ -5,6 +5,9 @@
     names/     what one release defines
     needs/     what the failing code asks for, and which releases give it or ask for it
     causes/    one module for each kind of cause, which words the answer and its fixes
+    advice/    upgrades, pins, replacements and timelines
+
+`lookup.py` is the entry point. `offline.py` answers at once, and `online.py` from the index.
 
 Every diagnosis imports this package, so the heavy parts are loaded only when a lookup starts.
 """

@@ -8,7 +8,7 @@ from errorkb.ecosystems import ECOSYSTEMS, Pin, canonical
 from errorkb.history.known import distributions_of, is_named_like, known_prefix, package_root
 from errorkb.history.needs.course import Library
 from errorkb.history.needs.usage import FailingCode
-from errorkb.history.releases.declared import Dependency
+from errorkb.history.releases.declared import RequiresDist
 from errorkb.history.releases.files import UnreadableReleaseError
 from errorkb.history.releases.packages import PackageHistory, PackageRelease
 from errorkb.history.releases.remote_file import Connection
@@ -71,7 +71,7 @@ class Investigation:
             if library and library.installed
         }
 
-    def declared(self) -> Iterator[tuple[Library, Dependency]]:
+    def declared(self) -> Iterator[tuple[Library, RequiresDist]]:
         """What the libraries of the traceback depend on, from the innermost outwards."""
         by_top = {frame.top: frame for frame in reversed(self.error.library_frames)}
         for library in filter(None, map(self.library_at, list(by_top.values())[:3])):

@@ -13,7 +13,7 @@ import msgspec
 from errorkb.ecosystems.errors import SourceError
 from errorkb.history import offline
 from errorkb.history.causes.node_modules import NodeFailure, node_failure, node_mismatch
-from errorkb.history.explanation import CauseKind, Explanation
+from errorkb.history.conclusion import CauseKind, Conclusion
 from errorkb.history.options import LookupOptions
 from errorkb.history.releases.budget import LookupBudget
 from errorkb.history.releases.store import DAY, LookupStore
@@ -45,7 +45,7 @@ class HistoryLookup:
     log_head: str = ""
     notes: list[str] = field(default_factory=list)
 
-    def explain(self, findings: Sequence[Finding]) -> dict[int, Explanation]:
+    def explain(self, findings: Sequence[Finding]) -> dict[int, Conclusion]:
         """By the finding's position."""
         found = {at: self._explain(findings[at], findings) for at in main_findings(findings)}
         if self.options.online:
@@ -60,7 +60,7 @@ class HistoryLookup:
     def _versions(self) -> Mapping[str, str]:
         return {**self.options.pinned, **versions_in_log(self.log_head), **self.options.versions}
 
-    def _explain(self, cause: Finding, findings: Sequence[Finding]) -> Explanation | None:
+    def _explain(self, cause: Finding, findings: Sequence[Finding]) -> Conclusion | None:
         if failure := node_failure(cause.text, [frame.path for frame in cause.frames]):
             return self._learnt(repr(failure), None, partial(self._look_up_npm, failure))
         first = None
@@ -74,8 +74,8 @@ class HistoryLookup:
         return first
 
     def _learnt(
-        self, key: str, known: Explanation | None, look_up: Callable[[], Explanation]
-    ) -> Explanation:
+        self, key: str, known: Conclusion | None, look_up: Callable[[], Conclusion]
+    ) -> Conclusion:
         """The kept answer, a new one if lookups are allowed, or else what is `known` without."""
         key = f"answer {_ANSWERS_VERSION} {key}"
         is_online = self.options.online and not self.notes
@@ -92,8 +92,8 @@ class HistoryLookup:
                 self._store.put(key, msgspec.json.encode(found))
                 return found
         if kept := self._store.get(key):
-            return msgspec.json.decode(kept, type=Explanation)
-        known = known or Explanation(ReleaseHistory())
+            return msgspec.json.decode(kept, type=Conclusion)
+        known = known or Conclusion(ReleaseHistory())
         return msgspec.structs.replace(known, history=known.history.replace(can_look_up=True))
 
     def _key(self, error: TracedError) -> str:
@@ -108,7 +108,7 @@ class HistoryLookup:
             (error.error_class, message, frames, error.python, sorted(self._versions.items()))
         )
 
-    def _look_up(self, error: TracedError, known: Explanation | None) -> Explanation:
+    def _look_up(self, error: TracedError, known: Conclusion | None) -> Conclusion:
         from errorkb.ecosystems.fetching.python_index import PythonIndex
         from errorkb.history.online import look_up
         from errorkb.history.releases.remote_file import Connection
@@ -118,15 +118,15 @@ class HistoryLookup:
             connection = Connection(index, self._store, self.budget)
             return look_up(error, known, self._versions, connection, self.options.progress)
 
-    def _count_page(self, reply: Any, *, stream: bool, **options: object) -> None:
+    def _count_page(self, reply: Any, **options: object) -> None:
         """A streamed reply is counted as it is read."""
-        if not stream:
+        if not options.get("stream"):
             self.budget.spend(len(reply.content))
 
-    def _look_up_npm(self, failure: NodeFailure) -> Explanation:
+    def _look_up_npm(self, failure: NodeFailure) -> Conclusion:
         from errorkb.history.releases.npm_releases import NpmReleases
 
         self.options.progress(f"Listing the releases of {failure.package}")
         releases = NpmReleases(failure.package, self.home / "downloads", self.budget)
         found = node_mismatch(failure, releases.manifests(), releases.has_file)
-        return found or Explanation.of(CauseKind.NONE, "")
+        return found or Conclusion.of(CauseKind.NONE, "")

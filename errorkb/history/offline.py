@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from errorkb.history.causes.not_installed import not_installed
 from errorkb.history.causes.shadowing import is_users_module, shadowing
 from errorkb.history.causes.standard_library import standard_library
-from errorkb.history.explanation import Explanation
+from errorkb.history.conclusion import Conclusion
 from errorkb.history.known import known_names, known_prefix, spelt_modules
 from errorkb.history.needs.kinds import DefinitionNeed, ModuleNeed, NameNeed, may_be_inherited
 from errorkb.history.needs.reading import need_of
 from errorkb.history.traces.traced_error import TracedError
 
 
-def at_once(error: TracedError, declared: Iterable[str]) -> Explanation | None:
+def at_once(error: TracedError, declared: Iterable[str]) -> Conclusion | None:
     """`declared` names the dependencies of the user's own project."""
     if is_users_module(error):
         return shadowing(error)

@@ -18,7 +18,7 @@ from errorkb.history.causes.inside.scene import LibraryCode, Scene
 from errorkb.history.causes.mismatch import mismatch
 from errorkb.history.causes.not_installed import absent_package
 from errorkb.history.causes.standard_library import standard_library
-from errorkb.history.explanation import CauseKind, Explanation
+from errorkb.history.conclusion import CauseKind, Conclusion
 from errorkb.history.investigation import Investigation
 from errorkb.history.names.outline import outline_of
 from errorkb.history.needs.parties import dependent_frame
@@ -34,14 +34,14 @@ _LARGEST_SCANNED = MAX_BYTES // 2
 
 def look_up(
     error: TracedError,
-    known: Explanation | None,
+    known: Conclusion | None,
     versions: Mapping[str, str],
     connection: Connection,
     report: Callable[[str], None],
-) -> Explanation:
+) -> Conclusion:
     """`known` is the answer that needed no lookup. Raises SourceError if the index fails."""
     case = Investigation(error, versions, connection, report)
-    found = known or Explanation.of(CauseKind.NONE, "")
+    found = known or Conclusion.of(CauseKind.NONE, "")
     with suppress(UnreadableReleaseError, RecursionError):
         found = _cause(case, known) or found
     with suppress(UnreadableReleaseError, RecursionError):
@@ -51,7 +51,7 @@ def look_up(
     return msgspec.structs.replace(found, releases=case.identified())
 
 
-def _cause(case: Investigation, known: Explanation | None) -> Explanation | None:
+def _cause(case: Investigation, known: Conclusion | None) -> Conclusion | None:
     error = case.error
     if is_binary_mismatch(error.message):
         return binary_mismatch(case)
@@ -67,7 +67,7 @@ def _cause(case: Investigation, known: Explanation | None) -> Explanation | None
     return None if known else requested_dependency(case) or inside_library(case)
 
 
-def _with_source(case: Investigation, found: Explanation) -> Explanation:
+def _with_source(case: Investigation, found: Conclusion) -> Conclusion:
     """Adds the library's source at the failing frame, and names the release that raised."""
     need, scene = need_of(case.error), Scene.of(case)
     frame = dependent_frame(case, need) if need else scene and scene.code.frame

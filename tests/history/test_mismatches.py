@@ -141,6 +141,14 @@ def test_a_keyword_is_blamed_on_the_frame_that_spells_it(index, proposed):
     assert proposed(log) == ["webkit>=1.1", "engine<2.0"]
 
 
+def test_a_keyword_that_a_base_class_refuses_is_looked_for_in_the_class_called(index, proposed):
+    base = "class Base:\n    def __init__(self): ...\nclass Pump(Base):\n    "
+    index.publish("engine", "1.0", engine(f"{base}def __init__(self, rate=1): ..."))
+    index.publish("engine", "2.0", engine(f"{base}pass"))
+    log = index.traceback("import engine\nengine.Pump(rate=2)", "engine 2.0")
+    assert proposed(log) == ["engine<2.0"]
+
+
 def test_an_override_that_no_longer_fits_upgrades_the_subclass_or_pins_the_base(index, proposed):
     base = "class Base:\n    def show(self):\n        return self.label(%s)"
     index.history("engine", ("1.0", engine(base % "")), ("2.0", engine(base % "'context'")))

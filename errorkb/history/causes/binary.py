@@ -7,7 +7,7 @@ from errorkb.history.advice.companions import next_major
 from errorkb.history.advice.moves import fact, pin, upgrade
 from errorkb.history.advice.pictures import timeline
 from errorkb.history.advice.plain import editing
-from errorkb.history.explanation import CauseKind, Explanation
+from errorkb.history.conclusion import CauseKind, Conclusion
 from errorkb.history.investigation import Investigation
 from errorkb.history.known import known_names
 from errorkb.history.needs.course import Course, Library
@@ -28,7 +28,7 @@ def is_binary_mismatch(message: str) -> bool:
     return any(each.search(message) for each in (_NAMES_THE_OTHER, _UNNAMED, _UNDEFINED))
 
 
-def binary_mismatch(case: Investigation) -> Explanation | None:
+def binary_mismatch(case: Investigation) -> Conclusion | None:
     message = case.error.message
     if found := _UNDEFINED.search(message):
         return _undefined_symbol(found[1])
@@ -47,12 +47,12 @@ def binary_mismatch(case: Investigation) -> Explanation | None:
         return None
     summary = f"{built} was compiled against a newer {base.name} than yours."
     fix = upgrade(case, then, f"the newest when {built.installed.last!r} was published")
-    return Explanation.of(CauseKind.BINARY, summary, fix)
+    return Conclusion.of(CauseKind.BINARY, summary, fix)
 
 
 def _built_too_early(
     case: Investigation, built: Library, base: Library, major: PackageRelease
-) -> Explanation:
+) -> Conclusion:
     def is_rebuilt(release: PackageRelease) -> bool:
         too_new = next_major(base.package, release)
         allowed = release.allowed(base.name)
@@ -71,10 +71,10 @@ def _built_too_early(
     if older := Course.of(base, ReleaseTest(lambda release: release < major)):
         lines += [timeline(older, "old interface", "new interface")] if older.earlier else []
     summary = f"Your {built.name} ({built.installed}) was compiled before {major!r} existed."
-    return Explanation.of(CauseKind.BINARY, summary, *fixes, timelines=tuple(reversed(lines)))
+    return Conclusion.of(CauseKind.BINARY, summary, *fixes, timelines=tuple(reversed(lines)))
 
 
-def _undefined_symbol(file: str) -> Explanation:
+def _undefined_symbol(file: str) -> Conclusion:
     summary = f"`{file}` was compiled against another release of a library that it links to."
     advice = "Install the build of it that was made for the releases you have, or rebuild it here."
-    return Explanation.of(CauseKind.BINARY, summary, editing(advice))
+    return Conclusion.of(CauseKind.BINARY, summary, editing(advice))

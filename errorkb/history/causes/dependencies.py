@@ -7,12 +7,12 @@ from errorkb.ecosystems import canonical
 from errorkb.fixes import Fix, FixKind
 from errorkb.history.advice.moves import fact, pin
 from errorkb.history.advice.plain import installing
-from errorkb.history.explanation import CauseKind, Explanation
+from errorkb.history.conclusion import CauseKind, Conclusion
 from errorkb.history.investigation import Investigation
 from errorkb.history.known import distributions_of, is_named_like
 from errorkb.history.needs.course import Course, Library
 from errorkb.history.needs.kinds import ModuleNeed
-from errorkb.history.releases.declared import Dependency
+from errorkb.history.releases.declared import RequiresDist
 from errorkb.history.releases.search import ReleaseTest
 
 # An extra with more dependencies than this installs much that the user did not ask for.
@@ -34,7 +34,7 @@ _GO_BACK = re.compile(
 _WORD = re.compile(r"[A-Za-z][\w.-]*\w")
 
 
-def missing_module(case: Investigation, module: str) -> Explanation | None:
+def missing_module(case: Investigation, module: str) -> Conclusion | None:
     """None for a module that is neither declared nor well known, or that has been dropped."""
     known = distributions_of(module)
     declaring = [
@@ -60,13 +60,13 @@ def missing_module(case: Investigation, module: str) -> Explanation | None:
         fix = installing(
             FixKind.INSTALL, [f"{package.name}>={first}"], text, fact(first, f"It adds `{module}`.")
         )
-        return Explanation.of(CauseKind.MISSING, f"{summary}, since its release {first}.", fix)
+        return Conclusion.of(CauseKind.MISSING, f"{summary}, since its release {first}.", fix)
     text = f"Install {package.name}, which provides `{module}`."
     fix = installing(FixKind.INSTALL, [package.name], text)
-    return Explanation.of(CauseKind.MISSING, f"{summary}, which is not installed.", fix)
+    return Conclusion.of(CauseKind.MISSING, f"{summary}, which is not installed.", fix)
 
 
-def requested_dependency(case: Investigation) -> Explanation | None:
+def requested_dependency(case: Investigation) -> Conclusion | None:
     """A library's own message asks for a package, and its metadata confirms the name."""
     error = case.error
     if not error.library_frames:
@@ -92,7 +92,7 @@ def requested_dependency(case: Investigation) -> Explanation | None:
         if word in asked and (known := distributions_of(word.replace("-", "_"))):
             text = f"Install {known[0]}, as the message asks."
             fix = installing(FixKind.INSTALL, known[:1], text)
-            return Explanation.of(CauseKind.MISSING, f"{known[0]} is not installed.", fix)
+            return Conclusion.of(CauseKind.MISSING, f"{known[0]} is not installed.", fix)
     words = set(map(_plain, _WORD.findall(error.message)))
     for library, each in declared:
         if each.extra in words and not _FOR_DEVELOPERS.search(each.extra):
@@ -100,7 +100,7 @@ def requested_dependency(case: Investigation) -> Explanation | None:
     return None
 
 
-def advised_downgrade(case: Investigation) -> Explanation | None:
+def advised_downgrade(case: Investigation) -> Conclusion | None:
     """A library's own message names the release of it to go back to."""
     found, frames = _GO_BACK.search(case.error.message), case.error.library_frames
     library = case.library_at(frames[-1]) if found and frames else None
@@ -110,15 +110,15 @@ def advised_downgrade(case: Investigation) -> Explanation | None:
     below = next((r for r in library.package.releases if r.series > series), None)
     fix = below and pin(case, below, ", as its message advises")
     summary = f"{library.name} stopped supporting this after its {found[2]} releases."
-    return Explanation.of(CauseKind.REMOVED, summary, fix) if fix else None
+    return Conclusion.of(CauseKind.REMOVED, summary, fix) if fix else None
 
 
 def _declared(
-    case: Investigation, declaring: list[tuple[Library, Dependency]], missing: str
-) -> Explanation:
+    case: Investigation, declaring: list[tuple[Library, RequiresDist]], missing: str
+) -> Conclusion:
     sizes = Counter((library.name, each.extra) for library, each in case.declared())
 
-    def preference(pair: tuple[Library, Dependency]) -> tuple[bool, bool, int]:
+    def preference(pair: tuple[Library, RequiresDist]) -> tuple[bool, bool, int]:
         extra = pair[1].extra
         return bool(extra), bool(_FOR_DEVELOPERS.search(extra)), sizes[pair[0].name, extra]
 
@@ -128,16 +128,16 @@ def _declared(
         return _extra(library, dependency, missing)
     wanted = dependency.name if is_for_developers else dependency.requirement
     summary = f"{library} needs `{wanted}` for this, and no such release is installed."
-    return Explanation.of(CauseKind.MISSING, summary, _install(wanted, library))
+    return Conclusion.of(CauseKind.MISSING, summary, _install(wanted, library))
 
 
-def _extra(library: Library, dependency: Dependency, missing: str) -> Explanation:
+def _extra(library: Library, dependency: RequiresDist, missing: str) -> Conclusion:
     requirement = f"{library.name}[{dependency.extra}]"
     summary = (
         f"{library.name} needs {missing} for this, which comes with its `{dependency.extra}` extra."
     )
     fix = installing(FixKind.INSTALL, [requirement], f"Install `{requirement}`.")
-    return Explanation.of(CauseKind.MISSING, summary, fix)
+    return Conclusion.of(CauseKind.MISSING, summary, fix)
 
 
 def _install(requirement: str, library: Library) -> Fix:

@@ -8,7 +8,7 @@ from errorkb.history.advice.pictures import timeline
 from errorkb.history.advice.plain import editing
 from errorkb.history.advice.replacements import replacement
 from errorkb.history.causes.mistakes import mistake
-from errorkb.history.explanation import CauseKind, Explanation
+from errorkb.history.conclusion import CauseKind, Conclusion
 from errorkb.history.investigation import Investigation
 from errorkb.history.needs.course import Course
 from errorkb.history.needs.demand import demand_of
@@ -20,7 +20,7 @@ from errorkb.history.traces.traced_error import Home
 from errorkb.reply import Timeline
 
 
-def mismatch(case: Investigation, need: Need, standard: Explanation | None) -> Explanation | None:
+def mismatch(case: Investigation, need: Need, standard: Conclusion | None) -> Conclusion | None:
     """`standard` is what the standard library's own history says of the need."""
     if standard and standard.history.cause == CauseKind.SHADOWED:
         return None
@@ -44,24 +44,24 @@ def mismatch(case: Investigation, need: Need, standard: Explanation | None) -> E
 
 def _between(
     provider: "_ProviderSide", dependent: "_DependentSide | None", is_users: bool
-) -> Explanation:
+) -> Conclusion:
     course = provider.course
     summary = provider.sentence + (f" {dependent.sentence('it')}" if dependent else "")
     timelines = tuple(side.timeline for side in (provider, dependent) if side)
     if course.forward:
         fixes = [provider.upgrade(course.forward)]
         fixes += [dependent.upgrade(), dependent.pin()] if dependent else []
-        return Explanation.of(CauseKind.NOT_YET_ADDED, summary, *fixes, timelines=timelines)
+        return Conclusion.of(CauseKind.NOT_YET_ADDED, summary, *fixes, timelines=timelines)
     assert course.earlier
     fixes = [
         dependent.upgrade(provider.dropping(course.earlier)) if dependent else None,
         replacement(provider.need, course) if is_users else None,
         provider.pin(course.earlier),
     ]
-    return Explanation.of(CauseKind.REMOVED, summary, *fixes, timelines=timelines)
+    return Conclusion.of(CauseKind.REMOVED, summary, *fixes, timelines=timelines)
 
 
-def _dependent_alone(dependent: "_DependentSide", standard: Explanation | None) -> Explanation:
+def _dependent_alone(dependent: "_DependentSide", standard: Conclusion | None) -> Conclusion:
     """The provider is Python itself, or a package whose releases could not be told apart."""
     if standard:
         summary = f"{standard.history.summary} {dependent.sentence('it')}"
@@ -69,7 +69,7 @@ def _dependent_alone(dependent: "_DependentSide", standard: Explanation | None) 
     else:
         summary, cause, others = dependent.sentence(dependent.need.label), CauseKind.CHANGED, ()
     fixes = (dependent.upgrade(), *others)
-    return Explanation.of(cause, summary, *fixes, timelines=(dependent.timeline,))
+    return Conclusion.of(cause, summary, *fixes, timelines=(dependent.timeline,))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from errorkb.ecosystems import canonical
 from errorkb.fixes import FixKind
 from errorkb.history.advice.plain import editing, installing, meant_word
-from errorkb.history.explanation import CauseKind, Explanation
+from errorkb.history.conclusion import CauseKind, Conclusion
 from errorkb.history.known import distributions_of, is_named_like, known_names, package_root
 from errorkb.history.needs.kinds import ModuleNeed, Need
 from errorkb.history.traces.traced_error import Home, TracedError
@@ -26,7 +26,7 @@ def absent_package(error: TracedError, need: Need | None) -> str:
 
 def not_installed(
     error: TracedError, need: Need | None, declared: Iterable[str]
-) -> Explanation | None:
+) -> Conclusion | None:
     """`declared` names the dependencies of the user's own project."""
     if not (module := absent_package(error, need)):
         return None
@@ -35,13 +35,13 @@ def not_installed(
     if names := own or known:
         name = canonical("pypi", names[0])
         fix = installing(FixKind.INSTALL, [name], f"Install {name}, which provides `{module}`.")
-        return Explanation.of(CauseKind.MISSING, _absent(module, name, bool(own)), fix)
+        return Conclusion.of(CauseKind.MISSING, _absent(module, name, bool(own)), fix)
     if error.last_frame and error.last_frame.home is Home.LIBRARY and error.last_frame.is_import:
         return None
     meant = meant_word(module, known_names().modules) if len(module) >= _SHORTEST_TYPO else ""
     if meant and abs(len(meant) - len(module)) < 2:
         summary = f"No well-known distribution provides `{module}`, but `{meant}` is close."
-        return Explanation.of(CauseKind.TYPO, summary, editing(f"Did you mean `{meant}`?"))
+        return Conclusion.of(CauseKind.TYPO, summary, editing(f"Did you mean `{meant}`?"))
     summary = (
         f"`{module}` is not a well-known distribution's module. It may be your own, and a package "
         "of that name on a public index may be a stranger's."
@@ -49,7 +49,7 @@ def not_installed(
     advice = (
         f"If `{module}` is yours, run from the folder that holds it, or add that to PYTHONPATH."
     )
-    return Explanation.of(CauseKind.MISSING, summary, editing(advice))
+    return Conclusion.of(CauseKind.MISSING, summary, editing(advice))
 
 
 def _absent(module: str, name: str, is_declared: bool) -> str:

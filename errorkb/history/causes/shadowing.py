@@ -3,7 +3,7 @@
 import re
 
 from errorkb.history.advice.plain import editing
-from errorkb.history.explanation import CauseKind, Explanation
+from errorkb.history.conclusion import CauseKind, Conclusion
 from errorkb.history.known import known_prefix
 from errorkb.history.names.standard import is_standard
 from errorkb.history.traces.traced_error import Home, TracedError, place
@@ -20,7 +20,7 @@ _NOT_A_PACKAGE = re.compile(r"No module named '[\w.]+'; '(\w+)' is not a package
 _NAMED = re.compile(r"module '(\w+)' has no attribute")
 
 
-def shadowing(error: TracedError) -> Explanation | None:
+def shadowing(error: TracedError) -> Conclusion | None:
     module, path = _local_module(error)
     top = module.partition(".")[0]
     if not top or not (known_prefix(top) or is_standard(top)):
@@ -28,7 +28,7 @@ def shadowing(error: TracedError) -> Explanation | None:
     hidden = "standard library's module" if is_standard(top) else "installed package"
     file = f"`{path}`" if path else f"a file `{top}.py` of yours"
     summary = f"Python imported {file} in place of the {hidden} `{top}`."
-    return Explanation.of(CauseKind.SHADOWED, summary, editing(rename_advice(top)))
+    return Conclusion.of(CauseKind.SHADOWED, summary, editing(rename_advice(top)))
 
 
 def rename_advice(top: str) -> str:

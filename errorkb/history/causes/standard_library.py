@@ -3,7 +3,7 @@
 from errorkb.fixes import Fix, FixKind
 from errorkb.history.advice.plain import editing, installing, meant_word
 from errorkb.history.causes.shadowing import rename_advice
-from errorkb.history.explanation import CauseKind, Explanation
+from errorkb.history.conclusion import CauseKind, Conclusion
 from errorkb.history.known import distributions_of
 from errorkb.history.names.resolver import NameResolver
 from errorkb.history.names.standard import (
@@ -16,7 +16,7 @@ from errorkb.history.needs.kinds import ModuleNeed, NameNeed, Need
 from errorkb.history.traces.traced_error import Home, TracedError
 
 
-def standard_library(error: TracedError, need: Need | None) -> Explanation | None:
+def standard_library(error: TracedError, need: Need | None) -> Conclusion | None:
     if not isinstance(need, ModuleNeed | NameNeed) or not is_standard(need.module):
         return None
     if isinstance(need, NameNeed):
@@ -26,11 +26,11 @@ def standard_library(error: TracedError, need: Need | None) -> Explanation | Non
     python, resolver = error.python, standard_resolver(error.python)
     if removed and not (python and python < removed):
         summary = f"Python {removed} removed {need.label} from the standard library."
-        return Explanation.of(CauseKind.REMOVED, summary, *_after_removal(error, need))
+        return Conclusion.of(CauseKind.REMOVED, summary, *_after_removal(error, need))
     if added and (python < added if python else added.minor >= 8):
         summary = f"{need.label} came to the standard library in Python {added}."
         fix = Fix(kind=FixKind.SETTING, text=f"Run this on Python {added} or newer.")
-        return Explanation.of(CauseKind.NOT_YET_ADDED, summary, fix)
+        return Conclusion.of(CauseKind.NOT_YET_ADDED, summary, fix)
     return _in_every_python(error, need, resolver)
 
 
@@ -47,34 +47,34 @@ def _after_removal(error: TracedError, need: ModuleNeed | NameNeed) -> list[Fix]
 
 def _in_every_python(
     error: TracedError, need: ModuleNeed | NameNeed, resolver: NameResolver
-) -> Explanation | None:
+) -> Conclusion | None:
     if isinstance(need, ModuleNeed):
         if "." in need.module:
             return None
         summary = f"{need.label} is a part of Python, but this Python was built without it."
         text = "Install your system's package for it, or a complete build of Python."
-        return Explanation.of(CauseKind.MISSING, summary, Fix(kind=FixKind.SETTING, text=text))
+        return Conclusion.of(CauseKind.MISSING, summary, Fix(kind=FixKind.SETTING, text=text))
     if f"{need.module}.{need.word}" in resolver.files.modules:
         summary = (
             f"{need.label} is a module of its own, which `import {need.module}` does not load."
         )
         fix = editing(f"Add `import {need.module}.{need.word}`.")
-        return Explanation.of(CauseKind.MISSING, summary, fix if _is_users(error) else None)
+        return Conclusion.of(CauseKind.MISSING, summary, fix if _is_users(error) else None)
     if need.is_met(resolver):
         if need.module in ("os", "signal", "socket", "sys", "time", "select", "errno"):
             # These differ from one operating system to the next.
             return None
         summary = f"The standard library has {need.label}, so another `{need.module}` was imported."
-        return Explanation.of(CauseKind.SHADOWED, summary, editing(rename_advice(need.module)))
+        return Conclusion.of(CauseKind.SHADOWED, summary, editing(rename_advice(need.module)))
     inner = [module for module in resolver.files.modules if module.startswith(f"{need.module}.")]
     if home := next((module for module in inner if resolver.name_in(module, need.word)), ""):
         summary = f"{need.label} is gone from the standard library; it lives in `{home}`."
         fix = editing(f"Write `from {home} import {need.word}`.")
-        return Explanation.of(CauseKind.REMOVED, summary, fix if _is_users(error) else None)
+        return Conclusion.of(CauseKind.REMOVED, summary, fix if _is_users(error) else None)
     summary = f"No supported Python has {need.label}."
     if _is_users(error) and (meant := meant_word(need.word, need.siblings(resolver))):
-        return Explanation.of(CauseKind.TYPO, summary, editing(f"Did you mean `{meant}`?"))
-    return Explanation.of(CauseKind.REMOVED, summary)
+        return Conclusion.of(CauseKind.TYPO, summary, editing(f"Did you mean `{meant}`?"))
+    return Conclusion.of(CauseKind.REMOVED, summary)
 
 
 def _is_users(error: TracedError) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from errorkb.history.names.outline import DEFINITIONS, Imported
-from errorkb.history.names.resolver import NameResolver, Symbol
+from errorkb.history.names.resolver import NameResolver, ResolvedName
 
 # Every file is searched only in a package whose source is about this small, packed.
 _MAX_SEARCHED_BYTES = 6 << 20
@@ -21,7 +21,7 @@ class Locator:
         self.name, self.homes = name, homes
         self._searches_left = 3
 
-    def find(self, resolver: NameResolver) -> Symbol | None:
+    def find(self, resolver: NameResolver) -> ResolvedName | None:
         for module in self._likely_modules(resolver):
             symbol = resolver.definition(resolver.name_in(module, self.name))
             if symbol and self._is_definition(symbol, resolver):
@@ -29,13 +29,13 @@ class Locator:
                 return symbol
         return None
 
-    def _is_definition(self, symbol: Symbol, resolver: NameResolver) -> bool:
+    def _is_definition(self, symbol: ResolvedName, resolver: NameResolver) -> bool:
         if isinstance(symbol.binding, Imported):
             is_module = symbol.binding.dotted in resolver.files.modules
             return not is_module and symbol.binding.name == self.name
         return isinstance(symbol.binding, DEFINITIONS)
 
-    def _remember(self, module: str, symbol: Symbol) -> None:
+    def _remember(self, module: str, symbol: ResolvedName) -> None:
         found_in = [module, *([symbol.outline.module] if symbol.outline else [])]
         self.homes = list(dict.fromkeys([*self.homes, *found_in]))
 

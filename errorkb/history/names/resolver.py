@@ -25,7 +25,7 @@ _MAX_BINARY_BYTES = 3 << 20
 
 
 @dataclass(frozen=True, slots=True)
-class Symbol:
+class ResolvedName:
     """Something that a name stands for. With no `binding`, only its existence is known."""
 
     dotted: str
@@ -51,18 +51,18 @@ class NameResolver:
         text = self.files.text(path)
         return None if text is None else outline_of(path + self._suffix, text, self._python)
 
-    def name_in(self, module: str, name: str, hops: int = 0) -> Symbol | None:
+    def name_in(self, module: str, name: str, hops: int = 0) -> ResolvedName | None:
         """What `from module import name` would give, without following a re-export."""
         dotted, outline = f"{module}.{name}", self.outline(module)
         if outline and outline.offers(name):
             return _symbol(dotted, outline, outline.names[name])
         if dotted in self.files.modules:
-            return Symbol(dotted, binding=Imported(dotted))
+            return ResolvedName(dotted, binding=Imported(dotted))
         if not outline:
             return self._in_binary(module, name)
         return self._made_indirectly(outline, name, hops) if hops < _MAX_HOPS else None
 
-    def definition(self, symbol: Symbol | None, hops: int = 0) -> Symbol | None:
+    def definition(self, symbol: ResolvedName | None, hops: int = 0) -> ResolvedName | None:
         """Follows re-exports and aliases. What another package defines stays an import."""
         if not symbol or hops > _MAX_HOPS:
             return None
@@ -70,17 +70,17 @@ class NameResolver:
             case Imported(module, name) if name and module in self.files.modules:
                 found = self.name_in(module, name, hops + 1)
                 if found and found.binding == symbol.binding:
-                    return Symbol(found.dotted, binding=Imported(found.dotted))
+                    return ResolvedName(found.dotted, binding=Imported(found.dotted))
                 return self.definition(found, hops + 1)
             case ast.Name() | ast.Attribute() if symbol.outline:
                 return self.evaluate(symbol.binding, symbol.outline, hops + 1) or symbol
             case ast.Call(func=function) if symbol.outline:
                 factory = self.evaluate(function, symbol.outline, hops + 1)
                 if factory and (made := _class_made_by(factory.binding)):
-                    return Symbol(symbol.dotted, factory.outline, made)
+                    return ResolvedName(symbol.dotted, factory.outline, made)
         return symbol
 
-    def evaluate(self, expression: ast.AST, outline: Outline, hops: int = 0) -> Symbol | None:
+    def evaluate(self, expression: ast.AST, outline: Outline, hops: int = 0) -> ResolvedName | None:
         """The definition of a dotted name that is used in a module."""
         if isinstance(expression, ast.Subscript):
             expression = expression.value
@@ -90,7 +90,7 @@ class NameResolver:
         line = getattr(expression, "lineno", 0)
         bindings = [b for b in bindings if getattr(b, "lineno", -1) != line]
         if bindings:
-            symbol: Symbol | None = _symbol(f"{outline.module}.{first}", outline, bindings)
+            symbol: ResolvedName | None = _symbol(f"{outline.module}.{first}", outline, bindings)
         else:
             symbol = self._starred(outline.stars, first, hops) if first else None
         symbol = self.definition(symbol, hops)
@@ -98,7 +98,7 @@ class NameResolver:
             symbol = self.definition(self.attribute(symbol, name), hops) if symbol else None
         return symbol
 
-    def attribute(self, owner: Symbol, name: str) -> Symbol | None:
+    def attribute(self, owner: ResolvedName, name: str) -> ResolvedName | None:
         if isinstance(owner.binding, ast.ClassDef):
             return self.member(owner, name)
         if not isinstance(owner.binding, Imported):
@@ -106,9 +106,9 @@ class NameResolver:
         module = owner.binding.dotted
         if module in self.files.modules:
             return self.name_in(module, name)
-        return Symbol(f"{module}.{name}", binding=Imported(module, name))
+        return ResolvedName(f"{module}.{name}", binding=Imported(module, name))
 
-    def lineage(self, owner: Symbol, hops: int = 0) -> Iterator[Symbol]:
+    def lineage(self, owner: ResolvedName, hops: int = 0) -> Iterator[ResolvedName]:
         """A class, then its bases and metaclass. One from another package ends its branch."""
         yield owner
         if isinstance(owner.binding, ast.ClassDef) and owner.outline and hops < _MAX_HOPS:
@@ -118,7 +118,9 @@ class NameResolver:
                     if symbol := self.evaluate(part, owner.outline):
                         yield from self.lineage(symbol, hops + 1)
 
-    def member(self, owner: Symbol, name: str, *, on_class: bool = False) -> Symbol | None:
+    def member(
+        self, owner: ResolvedName, name: str, *, on_class: bool = False
+    ) -> ResolvedName | None:
         for each in self.lineage(owner):
             if isinstance(each.binding, ast.ClassDef) and each.outline:
                 if found := self._own_member(each.binding, each.outline, name, on_class):
@@ -129,7 +131,7 @@ class NameResolver:
 
     def _own_member(
         self, node: ast.ClassDef, outline: Outline, name: str, on_class: bool
-    ) -> Symbol | None:
+    ) -> ResolvedName | None:
         if name not in outline.text:
             return None
         dotted = f"{outline.module}.{node.name}.{name}"
@@ -140,14 +142,16 @@ class NameResolver:
             return _symbol(dotted, outline, bindings)
         slots = [part for key, value in bound if key == "__slots__" for part in _parts(value)]
         if name in map(string_in, slots):
-            return Symbol(dotted, outline)
+            return ResolvedName(dotted, outline)
         if hooks := [b for key, b in bound if key == "__getattr__" and isinstance(b, ast.AST)]:
             self.is_unsure = True
             if lazy_names(hooks, outline, self.outline).serves(node.name, name):
-                return Symbol(dotted, outline)
-        return Symbol(dotted, outline) if _is_assigned(node, outline, name, on_class) else None
+                return ResolvedName(dotted, outline)
+        return (
+            ResolvedName(dotted, outline) if _is_assigned(node, outline, name, on_class) else None
+        )
 
-    def _made_indirectly(self, outline: Outline, name: str, hops: int) -> Symbol | None:
+    def _made_indirectly(self, outline: Outline, name: str, hops: int) -> ResolvedName | None:
         """A name that comes from `import *` or from `__getattr__`."""
         module, hooks = outline.module, module_hooks(outline)
         lazy = lazy_names(hooks, outline, self.outline)
@@ -163,11 +167,11 @@ class NameResolver:
         if found := self._starred(stars, name, hops):
             return found
         if lazy.serves(module, name) or (is_dynamic and name in outline.exported[0]):
-            return Symbol(f"{module}.{name}", outline)
+            return ResolvedName(f"{module}.{name}", outline)
         self.is_unsure |= outline.is_open and not stub
         return None
 
-    def _starred(self, modules: list[str], name: str, hops: int) -> Symbol | None:
+    def _starred(self, modules: list[str], name: str, hops: int) -> ResolvedName | None:
         if len(modules) > _MAX_STARS:
             self.is_unsure = True
             modules = [module for module in modules if _is_named_after(name, module)]
@@ -179,7 +183,7 @@ class NameResolver:
             outline = self.outline(module)
             listed, is_complete = outline.exported if outline else (set(), False)
             if name in listed:
-                return Symbol(f"{module}.{name}", outline, Imported(module, name))
+                return ResolvedName(f"{module}.{name}", outline, Imported(module, name))
             is_hidden = is_complete or name.startswith("_")
             if not is_hidden and (found := self.name_in(module, name, hops + 2)):
                 return found
@@ -189,7 +193,7 @@ class NameResolver:
         stem = module.replace(".", "/")
         return self.parsed(f"{stem}.pyi") or self.parsed(f"{stem}/__init__.pyi")
 
-    def _in_binary(self, module: str, name: str) -> Symbol | None:
+    def _in_binary(self, module: str, name: str) -> ResolvedName | None:
         """A compiled module with no stub still holds each of its names as a C string."""
         self.is_unsure = True
         path = self.files.modules.get(module)
@@ -197,14 +201,16 @@ class NameResolver:
             return None
         ending = b"" if path.endswith(".pyx") else b"\0"
         return (
-            Symbol(f"{module}.{name}") if name.encode() + ending in self.files.read(path) else None
+            ResolvedName(f"{module}.{name}")
+            if name.encode() + ending in self.files.read(path)
+            else None
         )
 
 
-def _symbol(dotted: str, outline: Outline, bindings: list[Binding]) -> Symbol:
+def _symbol(dotted: str, outline: Outline, bindings: list[Binding]) -> ResolvedName:
     """The last definition, as earlier ones are overloads; else the first import or value."""
     defined = [b for b in bindings if isinstance(b, (*FUNCTIONS, ast.ClassDef))]
-    return Symbol(dotted, outline, defined[-1] if defined else bindings[0])
+    return ResolvedName(dotted, outline, defined[-1] if defined else bindings[0])
 
 
 def _class_made_by(function: Binding | None) -> ast.ClassDef | None:

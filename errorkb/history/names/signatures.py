@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from errorkb.history.names.outline import FUNCTIONS, Outline, dotted_name, string_in
-from errorkb.history.names.resolver import NameResolver, Symbol
+from errorkb.history.names.resolver import NameResolver, ResolvedName
 
 _MAX_HOPS = 4
 # The decorators that write an `__init__` from a class's fields.
@@ -21,7 +21,7 @@ class Parameters:
     takes_any_count: bool = False
 
 
-def callable_in(resolver: NameResolver, owner: Symbol, method: str) -> Symbol | None:
+def callable_in(resolver: NameResolver, owner: ResolvedName, method: str) -> ResolvedName | None:
     """The function that a call reaches. For generated constructors, the class itself."""
     if not isinstance(owner.binding, ast.ClassDef):
         return owner
@@ -31,13 +31,13 @@ def callable_in(resolver: NameResolver, owner: Symbol, method: str) -> Symbol | 
         if isinstance(node := each.binding, ast.ClassDef):
             own = {f.name: f for f in node.body if isinstance(f, FUNCTIONS)}
             if found := own.get(method) or own.get("__init__") or own.get("__new__"):
-                return Symbol(f"{each.dotted}.{found.name}", each.outline, found)
+                return ResolvedName(f"{each.dotted}.{found.name}", each.outline, found)
             if _generates_init(node):
                 return each
     return None
 
 
-def parameters_of(resolver: NameResolver, function: Symbol) -> Parameters | None:
+def parameters_of(resolver: NameResolver, function: ResolvedName) -> Parameters | None:
     if isinstance(function.binding, ast.ClassDef):
         return _fields(resolver, function)
     if not isinstance(function.binding, FUNCTIONS):
@@ -51,7 +51,7 @@ def parameters_of(resolver: NameResolver, function: Symbol) -> Parameters | None
 
 
 def accepts_keyword(
-    resolver: NameResolver, function: Symbol, keyword: str, owner: Symbol, hops: int = 0
+    resolver: NameResolver, function: ResolvedName, keyword: str, owner: ResolvedName, hops: int = 0
 ) -> bool:
     """Follows `**kwargs` to where they end. `owner` is the class that a method is called on."""
     parameters, node = parameters_of(resolver, function), function.binding
@@ -77,8 +77,12 @@ def accepts_keyword(
 
 
 def _callees(
-    resolver: NameResolver, call: ast.Call, caller: Symbol, outline: Outline, owner: Symbol
-) -> Iterator[tuple[Symbol, Symbol]]:
+    resolver: NameResolver,
+    call: ast.Call,
+    caller: ResolvedName,
+    outline: Outline,
+    owner: ResolvedName,
+) -> Iterator[tuple[ResolvedName, ResolvedName]]:
     """The functions that a call may reach, each with its class."""
     match call.func:
         case ast.Attribute(value=ast.Call(func=ast.Name(id="super")), attr=method):
@@ -126,7 +130,7 @@ def _generates_init(node: ast.ClassDef) -> bool:
     return any(name in (*_GENERATORS, "NamedTuple") for name in names)
 
 
-def _fields(resolver: NameResolver, owner: Symbol) -> Parameters:
+def _fields(resolver: NameResolver, owner: ResolvedName) -> Parameters:
     parameters = Parameters(positional=["self"])
     for each in reversed(list(resolver.lineage(owner))):
         for statement in each.binding.body if isinstance(each.binding, ast.ClassDef) else ():

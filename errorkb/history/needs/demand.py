@@ -36,9 +36,8 @@ def demand_of(
 
 def _is_own_need(error: TracedError, need: Need, code: FailingCode, supply: Supply | None) -> bool:
     """False where the user may simply have handed the library the wrong thing."""
-    if supply and supply.change:
-        return True
     if isinstance(need, ModuleNeed | NameNeed):
+        # A traceback that was cut short may end at some other import.
         may_be_hidden = supply and not supply.course and not error.names_installed_file
         return need.word in code.statement_text and not may_be_hidden
-    return error.is_at_import or code.release.predates_python
+    return bool(supply and supply.change) or error.is_at_import or code.release.predates_python

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from errorkb.history.names.deprecations import notice_in_hook, notice_on
 from errorkb.history.names.locator import Locator
 from errorkb.history.names.outline import FUNCTIONS, Outline, dotted_name, string_in
-from errorkb.history.names.resolver import NameResolver, Symbol
+from errorkb.history.names.resolver import NameResolver, ResolvedName
 from errorkb.history.names.signatures import (
     Parameters,
     accepts_keyword,
@@ -159,7 +159,7 @@ class MemberNeed(DefinitionNeed):
         bodies = [node.body for node in classes if isinstance(node, ast.ClassDef)]
         return [each.name for body in bodies for each in body if isinstance(each, FUNCTIONS)]
 
-    def _member(self, resolver: NameResolver) -> Symbol | None:
+    def _member(self, resolver: NameResolver) -> ResolvedName | None:
         owner = self.owner.find(resolver)
         return resolver.member(owner, self.word, on_class=self.is_on_class) if owner else None
 
@@ -179,7 +179,7 @@ class CallNeed(DefinitionNeed):
         is_method = self.method not in _CONSTRUCTORS
         return f"`{self.owner.name}.{self.method}()`" if is_method else f"`{self.owner.name}()`"
 
-    def function(self, resolver: NameResolver) -> Symbol | None:
+    def function(self, resolver: NameResolver) -> ResolvedName | None:
         owner = self.owner.find(resolver)
         return callable_in(resolver, owner, self.method) if owner else None
 

@@ -11,7 +11,7 @@ from errorkb.history.investigation import Investigation
 from errorkb.history.known import known_names, known_prefix, package_root, spelt_modules
 from errorkb.history.names.locator import Locator
 from errorkb.history.names.outline import Imported, dotted_name
-from errorkb.history.names.resolver import NameResolver, Symbol
+from errorkb.history.names.resolver import NameResolver, ResolvedName
 from errorkb.history.names.standard import is_standard
 from errorkb.history.needs.course import Library
 from errorkb.history.needs.kinds import (
@@ -86,6 +86,18 @@ def providers(case: Investigation, need: Need, frame: PlacedFrame | None) -> Ite
             yield Provider(library, need)
     elif isinstance(need, DefinitionNeed):
         yield from _defining_packages(case, need, frame)
+        if isinstance(need, KeywordNeed) and (called := _function_called(frame, need)):
+            # The message names the base class or helper that refused what this one passed on.
+            yield from _defining_packages(
+                case, KeywordNeed(Locator(called, []), "", need.word), frame
+            )
+
+
+def _function_called(frame: PlacedFrame | None, need: KeywordNeed) -> str:
+    """What the user's statement gives the keyword to, if the message names something else."""
+    is_users = frame and frame.home is Home.USER
+    found = frame and is_users and re.search(rf"(\w+)\([^()]*\b{need.word} *=", frame.code)
+    return found[1] if found and found[1] not in (need.owner.name, need.method) else ""
 
 
 def _defining_packages(
@@ -128,7 +140,7 @@ def _defining_packages(
             yield from follow(name, module, True)
 
 
-def _lineage(library: Library, owner: Locator) -> list[Symbol]:
+def _lineage(library: Library, owner: Locator) -> list[ResolvedName]:
     """The definition in the release that is likeliest to be installed, then its base classes."""
     releases = [
         r for r in library.package.plausible if r.is_installable

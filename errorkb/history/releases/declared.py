@@ -17,7 +17,7 @@ from errorkb.history.traces.python_version import PythonVersion
 _EXTRA = re.compile(r"""extra *== *["']([\w.-]+)["']""")
 
 
-class Dependency(NamedTuple):
+class RequiresDist(NamedTuple):
     name: str
     specifier: SpecifierSet
     # Empty for a dependency that is always installed.
@@ -30,7 +30,7 @@ class Dependency(NamedTuple):
         return self.name + ",".join(bounds)
 
 
-def declared_dependencies(files: ReleaseFiles, python: PythonVersion | None) -> list[Dependency]:
+def declared_dependencies(files: ReleaseFiles, python: PythonVersion | None) -> list[RequiresDist]:
     dependencies = []
     for line in _requirement_lines(files):
         with suppress(ValueError, KeyError):
@@ -38,7 +38,7 @@ def declared_dependencies(files: ReleaseFiles, python: PythonVersion | None) -> 
             extra = found[1] if (found := _EXTRA.search(line)) else ""
             if not requirement.url and _applies(requirement, extra, python):
                 name = canonical("pypi", requirement.name)
-                dependencies.append(Dependency(name, requirement.specifier, extra))
+                dependencies.append(RequiresDist(name, requirement.specifier, extra))
     return dependencies
 
 

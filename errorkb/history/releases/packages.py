@@ -15,7 +15,7 @@ from packaging.version import Version
 from errorkb.ecosystems.fetching.python_index import IndexFile, UnknownPackageError
 from errorkb.history.names.resolver import NameResolver
 from errorkb.history.releases.archives import MAX_SDIST_BYTES, TarFiles, ZipFiles
-from errorkb.history.releases.declared import Dependency, declared_dependencies
+from errorkb.history.releases.declared import RequiresDist, declared_dependencies
 from errorkb.history.releases.files import ReleaseFiles, UnreadableReleaseError
 from errorkb.history.releases.remote_file import Connection, RemoteFile
 from errorkb.history.releases.store import DAY
@@ -91,7 +91,7 @@ class PackageRelease:
         return NameResolver(self.files, self.package.python)
 
     @property
-    def dependencies(self) -> list[Dependency]:
+    def dependencies(self) -> list[RequiresDist]:
         return declared_dependencies(self.files, self.package.python)
 
     def allowed(self, dependency: str) -> SpecifierSet:

@@ -8,11 +8,11 @@ from errorkb.history.causes.inside.accidents import accident
 from errorkb.history.causes.inside.callers import forbidden_pair, outdated_caller
 from errorkb.history.causes.inside.checks import deliberate_check
 from errorkb.history.causes.inside.scene import Scene
-from errorkb.history.explanation import Explanation
+from errorkb.history.conclusion import Conclusion
 from errorkb.history.investigation import Investigation
 
 
-def inside_library(case: Investigation) -> Explanation | None:
+def inside_library(case: Investigation) -> Conclusion | None:
     if not (scene := Scene.of(case)):
         return None
     if found := forbidden_pair(scene):

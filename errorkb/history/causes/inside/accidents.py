@@ -5,7 +5,7 @@ import re
 from errorkb.history.advice.moves import fact, pin, upgrade
 from errorkb.history.advice.pictures import code_change, timeline
 from errorkb.history.causes.inside.scene import LibraryCode, Scene
-from errorkb.history.explanation import CauseKind, Explanation
+from errorkb.history.conclusion import CauseKind, Conclusion
 from errorkb.history.needs.course import Course
 from errorkb.history.needs.usage import FailingCode
 
@@ -16,7 +16,7 @@ _QUOTED = re.compile(r"'[^']+'")
 _MAX_FRAMES_TRIED = 3
 
 
-def accident(scene: Scene) -> Explanation | None:
+def accident(scene: Scene) -> Conclusion | None:
     is_bug, innermost = _is_librarys_bug(scene), scene.code.frame
     callers = [
         f for f in scene.case.error.library_frames if f.top == innermost.top and not f.is_import
@@ -42,7 +42,7 @@ def _is_librarys_bug(scene: Scene) -> bool:
     return error.is_at_import or error.bare_class in _ALWAYS_A_BUG or is_stale
 
 
-def _changed(scene: Scene, code: FailingCode, course: Course, is_bug: bool) -> Explanation:
+def _changed(scene: Scene, code: FailingCode, course: Course, is_bug: bool) -> Conclusion:
     assert course.later
     last, first = course.later
     place = f"`{code.frame.path}:{code.line}`"
@@ -54,20 +54,20 @@ def _changed(scene: Scene, code: FailingCode, course: Course, is_bug: bool) -> E
     else:
         summary += " Bad input could fail here too, so see whether the change is about your case."
     lines, change = (timeline(course, "changed", "same code"),), code_change(code, course.later)
-    return Explanation.of(CauseKind.CHANGED, summary, fix, timelines=lines, change=change)
+    return Conclusion.of(CauseKind.CHANGED, summary, fix, timelines=lines, change=change)
 
 
-def _for_this_python(scene: Scene) -> Explanation | None:
+def _for_this_python(scene: Scene) -> Conclusion | None:
     library, python = scene.library, scene.case.error.python
     newer = (release for release in library.package.releases if scene.code.release < release)
     if not (first := next((release for release in newer if not release.predates_python), None)):
         return None
     summary = f"Your {library.name} ({library.installed}) is older than Python {python}."
     fix = upgrade(scene.case, first, f"the first that was published after Python {python}")
-    return Explanation.of(CauseKind.CHANGED, summary, fix)
+    return Conclusion.of(CauseKind.CHANGED, summary, fix)
 
 
-def _back(scene: Scene) -> Explanation | None:
+def _back(scene: Scene) -> Conclusion | None:
     """No later release changes the code, but an earlier one may not have had it."""
     course = LibraryCode(scene.library, scene.code).changes(or_function=False)
     if not (course and course.earlier):
@@ -76,4 +76,4 @@ def _back(scene: Scene) -> Explanation | None:
     summary = f"The code at {place} came in {first!r}, and no later release changes it."
     fix = pin(scene.case, first, ", from before that code")
     lines = (timeline(course, "other code", "same code"),)
-    return Explanation.of(CauseKind.CHANGED, summary, fix, timelines=lines)
+    return Conclusion.of(CauseKind.CHANGED, summary, fix, timelines=lines)

@@ -5,11 +5,11 @@ from errorkb.history.advice.moves import fact, pin, upgrade
 from errorkb.history.advice.pictures import timeline
 from errorkb.history.advice.plain import installing
 from errorkb.history.causes.inside.scene import Scene
-from errorkb.history.explanation import CauseKind, Explanation
+from errorkb.history.conclusion import CauseKind, Conclusion
 from errorkb.history.needs.course import Course
 
 
-def forbidden_pair(scene: Scene) -> Explanation | None:
+def forbidden_pair(scene: Scene) -> Conclusion | None:
     """The caller's own metadata rules out the installed release."""
     if not scene.caller or scene.is_about_surroundings:
         return None
@@ -24,10 +24,10 @@ def forbidden_pair(scene: Scene) -> Explanation | None:
     requirement = next(each.requirement for each in theirs.last.dependencies if each.name == name)
     summary = f"{caller} requires `{requirement}`, but yours is {mine}."
     fix = installing(FixKind.PIN, [requirement], f"Install the {name} that {caller.name} requires.")
-    return Explanation.of(CauseKind.CHANGED, summary, fix)
+    return Conclusion.of(CauseKind.CHANGED, summary, fix)
 
 
-def outdated_caller(scene: Scene) -> Explanation | None:
+def outdated_caller(scene: Scene) -> Conclusion | None:
     """The failing library has moved on since the one that calls it was published."""
     is_at_import = scene.case.error.is_at_import
     # The change may then be in compiled code, and nothing else is to blame.
@@ -50,7 +50,7 @@ def outdated_caller(scene: Scene) -> Explanation | None:
     newer = next((each for each in package.releases if each.series > then.series), mine.first)
     back = pin(scene.case, newer, f", as it was when your {caller.name} was published")
     lines = (timeline(course, "call changed", "same call"),) if course else ()
-    return Explanation.of(CauseKind.CHANGED, summary, fix, back, timelines=lines)
+    return Conclusion.of(CauseKind.CHANGED, summary, fix, back, timelines=lines)
 
 
 def caller_upgrade(scene: Scene, course: Course | None) -> Fix | None:

@@ -7,7 +7,7 @@ from errorkb.history.advice.moves import fact, pin, upgrade
 from errorkb.history.advice.pictures import timeline
 from errorkb.history.causes.inside.callers import caller_upgrade
 from errorkb.history.causes.inside.scene import Scene
-from errorkb.history.explanation import CauseKind, Explanation
+from errorkb.history.conclusion import CauseKind, Conclusion
 from errorkb.history.needs.checks import DeliberateCheck
 from errorkb.history.needs.course import Course
 from errorkb.history.releases.search import Boundary, ReleaseTest
@@ -21,7 +21,7 @@ _ANNOUNCES_REMOVAL = re.compile(
 _ABOUT_VERSIONS = re.compile(r"python|version", re.IGNORECASE)
 
 
-def deliberate_check(scene: Scene) -> Explanation | None:
+def deliberate_check(scene: Scene) -> Conclusion | None:
     error = scene.case.error
     if not (check := DeliberateCheck.of(scene.code, error.message)):
         return None
@@ -37,7 +37,7 @@ def deliberate_check(scene: Scene) -> Explanation | None:
         if error.is_at_import and _ABOUT_VERSIONS.search(error.message):
             fixes.append(upgrade(scene.case, course.later.after, "which dropped this check"))
     lines = (timeline(course, "no such check", "has the check"),)
-    return Explanation.of(CauseKind.CHECK, " ".join(sentences), *fixes, timelines=lines)
+    return Conclusion.of(CauseKind.CHECK, " ".join(sentences), *fixes, timelines=lines)
 
 
 def _around_new_check(scene: Scene, arrival: Boundary) -> list[Fix | None]:

@@ -22,7 +22,7 @@ class CauseKind(StrEnum):
     NONE = "none"
 
 
-class Explanation(msgspec.Struct, frozen=True):
+class Conclusion(msgspec.Struct, frozen=True):
     history: ReleaseHistory
     fixes: tuple[Fix, ...] = ()
     # The release that raised the error on purpose, as a source to scan for its record.
@@ -33,6 +33,6 @@ class Explanation(msgspec.Struct, frozen=True):
     @classmethod
     def of(
         cls, cause: CauseKind, summary: str, *fixes: Fix | None, **parts: object
-    ) -> "Explanation":
+    ) -> "Conclusion":
         history = ReleaseHistory(cause=cause, summary=summary).replace(**parts)
         return cls(history, tuple(filter(None, fixes)))
