@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 _BY_A_PARSER = re.compile(
     r"error: (?:argument|unrecognized|ambiguous)|validation error|No such option"
 )
+# "1 validation error for CacheConfig", and then a line that ends with the field.
+_REFUSED_FIELD = re.compile(r"validation errors? for \w+\r?\n.{0,200}")
 _MOST_NEXT = 5
 _LONGEST_SCRIPT = 20_000
 
@@ -48,6 +50,8 @@ def _launch_in(text: str, programs: ScannedPrograms) -> "Launch | None":
 
 def launch_evidence(opening: str, cause: str, site: Site | None) -> LaunchEvidence:
     """`opening` is the log's beginning, and `site` the line that raised the cause."""
+    # Pydantic names the field in a line of its own, which is no part of the message.
+    cause = " ".join([cause, *_REFUSED_FIELD.findall(opening)[-1:]])
     has_arguments = " --" in opening or "args" in opening
     if not has_arguments or not (site or _BY_A_PARSER.search(cause)):
         return LaunchEvidence()
