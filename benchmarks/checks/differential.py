@@ -20,7 +20,7 @@ from typing import Any
 from unittest.mock import patch
 
 from benchmarks.checks.coverage import files_of
-from errorkb.checks import BudgetError, Role, Runnable, stored
+from errorkb.checks import BudgetError, ConditionRole, Runnable, stored
 from errorkb.checks.evaluate.interpreter import GUARD_ERRORS, Interpreter
 from errorkb.checks.explain.examples import POOLS
 from errorkb.checks.explain.python_export import export, parameters
@@ -204,7 +204,7 @@ def main() -> None:
         derived = assembly.assemble(language, found, *rest)
         if derived[0]:
             check = stored.load(derived[0])
-            tests = [each.test for each in found if each.role is Role.GUARD]
+            tests = [each.test for each in found if each.role is ConditionRole.GUARD]
             counts["checks"] += 1
             try:
                 compare(check, Oracle(Recorder.latest, tests, check), counts)

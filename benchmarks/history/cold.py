@@ -30,7 +30,9 @@ def megabytes_fetched(log: Path) -> float:
     found = Matcher([]).diagnose([LogInput.of(log.read_bytes())], Options())
     budget = LookupBudget(600)
     with TemporaryDirectory() as home:
-        lookup = HistoryLookup(Path(home), LookupOptions(online=True), budget, found.head)
+        lookup = HistoryLookup(
+            Path(home), LookupOptions(online=True), budget, found.opening.lower()
+        )
         lookup.explain(found.findings)
     return budget.bytes_fetched / 1e6
 

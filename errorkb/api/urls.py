@@ -2,18 +2,8 @@ from django.urls import URLPattern, re_path
 from django.views.decorators.http import conditional_page
 from rest_framework.views import APIView
 
-from errorkb.api import (
-    checks,
-    dataset,
-    errors,
-    health,
-    match,
-    metrics,
-    openapi,
-    preflight,
-    records,
-    team,
-)
+from errorkb.api import errors, openapi
+from errorkb.api.views import checks, dataset, health, match, metrics, preflight, records, team
 
 app_name = "api"
 

@@ -6,13 +6,13 @@ from functools import cached_property, partial
 
 from errorkb.catalog import deployments
 from errorkb.catalog.advice.text import AdviceText, AdviceVariant
-from errorkb.catalog.contradictions import reconsidered
+from errorkb.catalog.evidence.contradictions import reconsidered
+from errorkb.catalog.evidence.lookups import Explained, Lookups, named_packages
+from errorkb.catalog.evidence.missing_members import linkage_fixes
 from errorkb.catalog.launch import logged
-from errorkb.catalog.lookups import Explained, Lookups, named_packages
 from errorkb.catalog.matching import hits, indexing
 from errorkb.catalog.matching.unscanned import unscanned_among
 from errorkb.catalog.mentions import Mention, mentions_by_id
-from errorkb.catalog.missing_members import linkage_fixes
 from errorkb.catalog.models import CatalogState, Project
 from errorkb.catalog.records import RecordView, at_site, views_by_id
 from errorkb.checks import Verdict

@@ -12,7 +12,7 @@ from errorkb.checks.errors import (
     UnusableInputError,
 )
 from errorkb.checks.explain.input_names import how_to_set
-from errorkb.checks.model import Channel, Policy, Role, Setting
+from errorkb.checks.model import Channel, ConditionRole, Policy, Setting
 from errorkb.checks.reference.records import has_reference, load_reference
 from errorkb.checks.results import (
     Description,
@@ -35,6 +35,7 @@ __all__ = [
     "Channel",
     "CheckError",
     "CheckSyntaxError",
+    "ConditionRole",
     "Description",
     "Examples",
     "Explanation",
@@ -58,6 +59,9 @@ __all__ = [
     "load_check",
     "validate_check",
 ]
+
+# The name under which it was released.
+Role = ConditionRole
 
 
 def load_check(record_id: str, stored: Mapping[str, Any] | None) -> Runnable | None:

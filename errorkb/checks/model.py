@@ -30,7 +30,7 @@ _CONVERSIONS: dict[str, Callable[[object], str]] = {"r": repr, "s": str, "a": as
 DEBUG, CHARACTER, TYPE_NAME = "?", "c", "T"
 
 
-class Role(StrEnum):
+class ConditionRole(StrEnum):
     # The innermost test: the check's core.
     GUARD = "guard"
     # A branch around the site, or an earlier return not taken.
@@ -111,7 +111,7 @@ class Variable:
 
 @dataclass(frozen=True, slots=True)
 class Condition:
-    role: Role
+    role: ConditionRole
     test: Node
 
 
@@ -139,12 +139,12 @@ class Check:
     # The parameters of the site's function that the guard reads.
     arguments: tuple[str, ...] = ()
 
-    def tests(self, *roles: Role) -> list[Node]:
+    def tests(self, *roles: ConditionRole) -> list[Node]:
         return [condition.test for condition in self.conditions if condition.role in roles]
 
     @cached_property
     def guard(self) -> Node:
-        return joined("and", self.tests(Role.GUARD))
+        return joined("and", self.tests(ConditionRole.GUARD))
 
     @cached_property
     def guard_inputs(self) -> list[str]:
@@ -153,7 +153,9 @@ class Check:
     @cached_property
     def names(self) -> list[str]:
         """Every input: the guard's, then the message's, then those of the path."""
-        return input_names(self.guard, *self.holes, *self.tests(Role.BRANCH, Role.EARLIER))
+        return input_names(
+            self.guard, *self.holes, *self.tests(ConditionRole.BRANCH, ConditionRole.EARLIER)
+        )
 
     @property
     def partial(self) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from errorkb.checks.evaluate.values import as_text, json_safe
-from errorkb.checks.model import Role, Setting
+from errorkb.checks.model import ConditionRole, Setting
 from errorkb.vocabulary import Judgement as Judgement
 
 Json = dict[str, Any]
@@ -73,7 +73,7 @@ class Step:
     """A condition, or at a depth above 0 a part of the one before it."""
 
     condition: str
-    role: Role
+    role: ConditionRole
     # None where it was assumed, not reached, or failed with an error.
     holds: bool | None
     # The comparison with its values put in: "6.0 <= 4.0".

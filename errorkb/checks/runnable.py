@@ -20,7 +20,7 @@ from errorkb.checks.explain.python_export import export
 from errorkb.checks.explain.remedies import find_bypasses, find_remedies
 from errorkb.checks.expression.notation import show
 from errorkb.checks.expression.tree import input_names, joined
-from errorkb.checks.model import NO_POLICY, Check, InputKind, Policy, Role, Variable
+from errorkb.checks.model import NO_POLICY, Check, ConditionRole, InputKind, Policy, Variable
 from errorkb.checks.results import Description, Examples, Explanation, Outcome, Parameter, Verdict
 from errorkb.text import shorten, storable
 
@@ -70,7 +70,7 @@ class Runnable:
         return export(self.check)
 
     def describe(self) -> Description:
-        path = self.check.tests(Role.BRANCH, Role.EARLIER)
+        path = self.check.tests(ConditionRole.BRANCH, ConditionRole.EARLIER)
         assumes = tuple(show(test, self.check.language) for test in path)
         return Description(
             self.kind,
@@ -117,7 +117,7 @@ class Runnable:
         return Explanation(
             phraser.clause(check.guard),
             phraser.clause(joined("and", fixable), holds=False),
-            tuple(phraser.clause(test, nested=True) for test in check.tests(Role.BRANCH)),
+            tuple(phraser.clause(test, nested=True) for test in check.tests(ConditionRole.BRANCH)),
             tuple(dict.fromkeys(setting for setting in involved if setting)),
             find_bypasses(check),
             find_changes(check, names),

@@ -25,7 +25,15 @@ from errorkb.checks.expression.tree import (
     Symbol,
 )
 from errorkb.checks.expression.variants import VARIANTS
-from errorkb.checks.model import Channel, Check, Condition, InputKind, Role, Setting, Variable
+from errorkb.checks.model import (
+    Channel,
+    Check,
+    Condition,
+    ConditionRole,
+    InputKind,
+    Setting,
+    Variable,
+)
 from errorkb.patterns import Hole, Template
 from errorkb.text import shorten, storable
 
@@ -138,7 +146,7 @@ class _CheckLoader:
         if (version := _field(fields, "version", int)) != VERSION:
             raise ValueError(f"its version is {version}, and this errorkb reads {VERSION}")
         conditions = tuple(map(self._condition, _field(fields, "conditions", list)))
-        if not any(condition.role is Role.GUARD for condition in conditions):
+        if not any(condition.role is ConditionRole.GUARD for condition in conditions):
             raise ValueError("no condition is a guard")
         template = _template(_field(fields, "message", list))
         holes = tuple(map(self._node, _field(fields, "holes", list)))
@@ -155,7 +163,7 @@ class _CheckLoader:
     def _condition(self, pair: object) -> Condition:
         if not isinstance(pair, list) or len(pair) != 2:
             raise ValueError("a condition must be a role and a test")
-        return Condition(Role(_typed(pair[0], str, "a role")), self._node(pair[1]))
+        return Condition(ConditionRole(_typed(pair[0], str, "a role")), self._node(pair[1]))
 
     def _variable(self, entry: object) -> Variable:
         fields = _typed(entry, dict, "an input")

@@ -10,7 +10,7 @@ from errorkb.checks.errors import CheckSyntaxError, MalformedCheckError
 from errorkb.checks.evaluate.interpreter import NO_VALUE, Interpreter
 from errorkb.checks.expression.python_syntax import Translator
 from errorkb.checks.expression.tree import Input, Node, operations_in
-from errorkb.checks.model import Check, Condition, Role, Variable
+from errorkb.checks.model import Check, Condition, ConditionRole, Variable
 from errorkb.patterns import Template
 
 MAX_CHARACTERS = 2000
@@ -18,7 +18,7 @@ MAX_CHARACTERS = 2000
 
 def compile_check(expression: str, template: Template) -> dict[str, Any]:
     """The stored form. Raises CheckSyntaxError, or BudgetError for the likes of 10**10**10."""
-    check = written_check([(Role.GUARD, expression)], template)
+    check = written_check([(ConditionRole.GUARD, expression)], template)
     interpreter = Interpreter({})
     for operation in operations_in(check.guard):
         with suppress(*NO_VALUE):
@@ -35,7 +35,7 @@ def compile_check(expression: str, template: Template) -> dict[str, Any]:
         raise CheckSyntaxError("the condition is nested too deeply") from None
 
 
-def written_check(conditions: Iterable[tuple[Role, str]], template: Template) -> Check:
+def written_check(conditions: Iterable[tuple[ConditionRole, str]], template: Template) -> Check:
     translator = Translator()
     tests = tuple(Condition(role, _translate(text, translator)) for role, text in conditions)
     holes = tuple(_hole(hole.name, translator) for hole in template.holes)

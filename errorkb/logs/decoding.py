@@ -8,8 +8,14 @@ from itertools import chain
 from typing import BinaryIO, Self, cast
 
 from errorkb.errors import InputError
-from errorkb.logs.compression import HEAD_BYTES, ByteLimit, ChunkStream, chunks_of, decompressed
-from errorkb.logs.compression import DamagedInputError as DamagedInputError
+from errorkb.logs.files.compression import (
+    HEAD_BYTES,
+    ByteLimit,
+    ChunkStream,
+    chunks_of,
+    decompressed,
+)
+from errorkb.logs.files.compression import DamagedInputError as DamagedInputError
 
 BLOCK_BYTES = 1 << 20
 # A longer line is read in pieces.

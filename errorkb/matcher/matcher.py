@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 
 from errorkb.logs import LogInput
-from errorkb.logs.archives import Unpacker
 from errorkb.logs.decoding import read_blocks
 from errorkb.logs.events import Event
+from errorkb.logs.files.archives import Unpacker
 from errorkb.logs.jobs.reader import JobReader
 from errorkb.logs.jobs.steps import JobStep
 from errorkb.matcher.causes.findings import finding_of

@@ -48,33 +48,33 @@ _SUFFIXES = {".h": ".cpp", ".cuh": ".cu"}
 
 
 @dataclass(frozen=True, slots=True)
-class SourceLine:
+class ColouredLine:
     number: int
     html: SafeString
     marked: bool
 
 
-def source_lines(site: Site, before: int | None = None) -> list[SourceLine]:
+def source_lines(site: Site, before: int | None = None) -> list[ColouredLine]:
     """The whole excerpt, or just the marked lines and so many before them."""
     marked = range(site.line, max(site.line, site.end_line) + 1)
     return _lines(site.path, site.excerpt, site.excerpt_start or 1, marked, before)
 
 
-def raising_lines(record: FoundRecord) -> list[SourceLine]:
+def raising_lines(record: FoundRecord) -> list[ColouredLine]:
     line = record.line_number or 0
     marked = range(line, max(line, record.end_line_number or 0) + 1)
     code, first = record.source_code or "", record.source_code_start or 1
     return _lines(record.file_path, code, first, marked, _BEFORE_RAISING)
 
 
-def frame_lines(source: FrameSource) -> list[SourceLine]:
+def frame_lines(source: FrameSource) -> list[ColouredLine]:
     marked = range(source.line, source.line + 1)
     return _lines(source.path, source.code, source.start, marked, _BEFORE_RAISING)
 
 
 def _lines(
     path: str, excerpt: str, first: int, marked: range, before: int | None
-) -> list[SourceLine]:
+) -> list[ColouredLine]:
     if not excerpt:
         return []
     lines = excerpt.expandtabs(4).split("\n")
@@ -87,7 +87,7 @@ def _lines(
     suffix = PurePosixPath(path).suffix
     coloured = _coloured(textwrap.dedent("\n".join(lines)).rstrip(), suffix, marked.start - first)
     return [
-        SourceLine(number, html, number in marked) for number, html in enumerate(coloured, first)
+        ColouredLine(number, html, number in marked) for number, html in enumerate(coloured, first)
     ]
 
 

@@ -69,7 +69,7 @@ class Listing:
         return [link for links in self.facets.values() for link in links if link.chosen]
 
 
-class _Messages:
+class _GroupedKeys:
     """Records' keys in order, grouped by message. Arrays keep a long list small in the cache."""
 
     def __init__(self, rows: Iterable[tuple[int, int, str]]) -> None:
@@ -124,7 +124,7 @@ def searched(text: str, query: QueryDict) -> Listing:
     results = search(text, filters_in(first))
     records = filters.apply(results.records())
     by_key = {row[0]: row for row in records.values_list("pk", "project_id", "template_key")}
-    messages = _Messages(by_key[each.pk] for each in results.ranked if each.pk in by_key)
+    messages = _GroupedKeys(by_key[each.pk] for each in results.ranked if each.pk in by_key)
     page, parameters = page_of(len(messages), query, _HITS_A_PAGE), _parameters(filters, {})
     current = {"q": text} | parameters
     return Listing(
@@ -138,11 +138,11 @@ def searched(text: str, query: QueryDict) -> Listing:
     )
 
 
-def _advised_first(records: QuerySet[ErrorRecord]) -> _Messages:
+def _advised_first(records: QuerySet[ErrorRecord]) -> _GroupedKeys:
     """Advice is written for the errors that people meet most."""
     advice = Subquery(Advice.objects.for_outer_record().values("pk")[:1])
     ordered = records.order_by(advice.asc(nulls_last=True), "project_id", "file_path", "pk")
-    return _Messages(ordered.values_list("pk", "project_id", "template_key"))
+    return _GroupedKeys(ordered.values_list("pk", "project_id", "template_key"))
 
 
 def _parameters(filters: Filters, fixed: dict[str, Any]) -> dict[str, str]:

@@ -6,7 +6,7 @@ from django.db.models import signals
 from django.urls import reverse
 from django.utils import timezone
 
-from errorkb.web import erasing
+from errorkb.web.result import erasing
 
 
 def unguessable() -> str:

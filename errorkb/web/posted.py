@@ -12,7 +12,7 @@ from django.http import HttpRequest
 
 from errorkb.errors import InputError
 from errorkb.logs import LogInput
-from errorkb.logs.archives import Unpacker
+from errorkb.logs.files.archives import Unpacker
 from errorkb.text import storable
 
 _MOST_FILES = 20

@@ -4,7 +4,7 @@ import json
 import pytest
 from filelock import FileLock
 
-from errorkb.api import dataset
+from errorkb.api.views import dataset
 from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.editing import delete_team_record, save_advice, save_team_record
 from errorkb.catalog.exchange import exporting

@@ -15,7 +15,7 @@ from django.db import connections
 
 from errorkb.access.lanes import LARGE_BYTES, LARGE_LOGS
 from errorkb.access.models import ApiToken
-from errorkb.api import match
+from errorkb.api.views import match
 from errorkb.cli.diagnosing import remote
 from errorkb.cli.serving.listening import listen
 from errorkb.cli.serving.server import WebProcess

@@ -13,9 +13,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from errorkb.errors import InputError, TooLargeError
-from errorkb.logs import LogInput, archives, read_lines
-from errorkb.logs.archives import Unpacker
-from errorkb.logs.folders import folder_input
+from errorkb.logs import LogInput, read_lines
+from errorkb.logs.files import archives
+from errorkb.logs.files.archives import Unpacker
+from errorkb.logs.files.folders import folder_input
 from tests.logs.packing import PNG, tarred, zipped
 
 if sys.version_info >= (3, 14):

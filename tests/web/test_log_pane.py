@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from errorkb.logs import LogInput
 from errorkb.reply import ReplyFinding
 from errorkb.report.presenter import FindingPresenter
-from errorkb.web import log_pane
-from errorkb.web.excerpts import excerpts_of
+from errorkb.web.result import log_pane
+from errorkb.web.result.excerpts import excerpts_of
 from tests.web.helpers import SECRET, chatter
 
 

@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 from tree_sitter import Node
 
-from errorkb.checks import Role, stored
+from errorkb.checks import ConditionRole, stored
 from errorkb.checks.expression import tree
 from errorkb.checks.expression.tree import Const, Input, Symbol, input_names, is_nothing
 from errorkb.checks.model import Check, Condition
@@ -93,7 +93,7 @@ class Recorder(GuardTranslator):
         source = self._test_source(test)
         if set(input_names(result)) != set(self._names):
             raise LookupError("a pattern stands for one of the inputs")
-        condition = Condition(Role.GUARD, result)
+        condition = Condition(ConditionRole.GUARD, result)
         check = Check(self.dialect.language, (condition,), Template(), (), self.variables)
         types = tuple(self._types.get(name, "") for name in self._names)
         guard = SampledGuard(source, tuple(self._names), types, stored.load(stored.dump(check)))

@@ -13,7 +13,7 @@ from errorkb.checks.evaluate.interpreter import (
 from errorkb.checks.evaluate.values import brief
 from errorkb.checks.expression.notation import is_chain, show
 from errorkb.checks.expression.tree import COMPARISONS, Input, Node, Op, rewrite
-from errorkb.checks.model import Check, Role
+from errorkb.checks.model import Check, ConditionRole
 from errorkb.checks.results import Outcome, Step
 from errorkb.text import shorten
 
@@ -26,7 +26,7 @@ def fires(check: Check, interpreter: Interpreter) -> bool:
             if not interpreter.truth(condition.test):
                 return False
         except MissingInputError as error:
-            if condition.role is Role.GUARD:
+            if condition.role is ConditionRole.GUARD:
                 missing = missing or error
     if missing:
         raise missing
@@ -50,7 +50,10 @@ def run(check: Check, inputs: Values) -> Outcome:
         assumed=tuple(
             step.condition
             for step in trace
-            if step.holds is None and not step.depth and step.role is not Role.GUARD and not error
+            if step.holds is None
+            and not step.depth
+            and step.role is not ConditionRole.GUARD
+            and not error
         ),
     )
 
@@ -77,11 +80,11 @@ class _Tracer:
         self._language = language
         self._interpreter = interpreter
 
-    def steps(self, test: Node, role: Role, depth: int = 0) -> Iterator[Step]:
+    def steps(self, test: Node, role: ConditionRole, depth: int = 0) -> Iterator[Step]:
         holds = self._interpreter.decide(test)
         values = "" if holds is None else self._with_values(test)
         yield Step(show(test, self._language), role, holds, values, depth)
-        if holds is not None or role is Role.GUARD:
+        if holds is not None or role is ConditionRole.GUARD:
             for part in _parts(test):
                 yield from self.steps(part, role, depth + 1)
 

@@ -19,7 +19,7 @@ from errorkb.checks.expression.tree import (
     is_switch,
     negate,
 )
-from errorkb.checks.model import Check, InputKind, Role, Setting
+from errorkb.checks.model import Check, ConditionRole, InputKind, Setting
 
 _MOST_CHANGES = 3
 _LONGEST_CLAUSE = 300
@@ -27,7 +27,7 @@ _LONGEST_CLAUSE = 300
 
 def to_falsify(check: Check) -> list[Node]:
     """The part of the guard that a fix should make false."""
-    *outer, innermost = check.tests(Role.GUARD)
+    *outer, innermost = check.tests(ConditionRole.GUARD)
     # In `if mode == "fast": assert cache is not None`, the cache is at fault and not the mode.
     if outer and is_switch(innermost) and not is_bypass(innermost, check):
         return [innermost]
@@ -42,7 +42,9 @@ def find_changes(check: Check, names: Names) -> tuple[str, ...]:
     others = (test for test in weighed(check) if not _asks_if_positive(test))
     direct = [*_changes([*to_falsify(check), *others, *switches], check, names)]
     # A feature that leads to the check can be given up, if nothing in the check can be set.
-    around = (test for test in reversed(check.tests(Role.BRANCH)) if len(input_names(test)) == 1)
+    around = (
+        test for test in reversed(check.tests(ConditionRole.BRANCH)) if len(input_names(test)) == 1
+    )
     avoiding = (
         f"To avoid this code altogether, {each[0].lower()}{each[1:]}"
         for each in _changes(list(around), check, names)

@@ -20,7 +20,7 @@ from errorkb.checks.expression.tree import (
     joined,
     walk,
 )
-from errorkb.checks.model import COLLECTIONS, NUMERIC, Check, InputKind, Role, Variable
+from errorkb.checks.model import COLLECTIONS, NUMERIC, Check, ConditionRole, InputKind, Variable
 from errorkb.checks.results import Examples
 
 _STEPS = 60_000
@@ -66,8 +66,8 @@ class _Search:
         self._variables = {name: variables[name] for name in input_names(check.guard, *check.holes)}
         self._budget = Budget(_STEPS if least is None else _STEPS // 10)
         self._random = random.Random(0)
-        self._earlier = check.tests(Role.EARLIER)
-        self._branches = check.tests(Role.BRANCH)
+        self._earlier = check.tests(ConditionRole.EARLIER)
+        self._branches = check.tests(ConditionRole.BRANCH)
         self._everything = joined("and", [check.guard, *self._earlier, *self._branches])
         written = (each.value for each in walk(check.guard) if isinstance(each, Const))
         self._constants = list(dict.fromkeys(written))[:_MOST_CONSTANTS]

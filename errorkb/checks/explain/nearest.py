@@ -24,7 +24,7 @@ from errorkb.checks.expression.tree import (
     operations_in,
     walk,
 )
-from errorkb.checks.model import SETTING_VALUE, Check, InputKind, Role, Variable
+from errorkb.checks.model import SETTING_VALUE, Check, ConditionRole, InputKind, Variable
 
 _COMPARED_CHARACTERS = 100
 
@@ -46,7 +46,9 @@ class Neighbours:
         self._readings = readings
         self._budget = budget
         self._current = readings[0][variable.name]
-        earlier = (each for each in check.tests(Role.EARLIER) if mentions(each, variable.name))
+        earlier = (
+            each for each in check.tests(ConditionRole.EARLIER) if mentions(each, variable.name)
+        )
         self._earlier = joined("and", earlier)
         self._site = joined(
             "and", (each for each in weighed(check) if mentions(each, variable.name))
@@ -162,7 +164,7 @@ def weighed(check: Check) -> list[Node]:
     divides = any(each.name in REMAINDERS for each in operations_in(*guards))
     names = set() if divides else set(input_names(*guards))
     # `length > derived` around the guard is a limit too; `method == "x"` only picks a path.
-    around = (each for each in check.tests(Role.BRANCH) if _is_limit(each))
+    around = (each for each in check.tests(ConditionRole.BRANCH) if _is_limit(each))
     tests = [*(each for each in around if names.intersection(input_names(each))), *guards]
     # In `most > 0 and pixels > most`, 0 turns the limit off. It does not meet it.
     limited = set(input_names(*filter(_is_limit, tests)))

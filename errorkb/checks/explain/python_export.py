@@ -28,7 +28,7 @@ from errorkb.checks.expression.tree import (
     walk,
 )
 from errorkb.checks.expression.variants import HELPERS, expand
-from errorkb.checks.model import Check, Role, usable_spec
+from errorkb.checks.model import Check, ConditionRole, usable_spec
 from errorkb.patterns import Hole
 from errorkb.text import shorten
 
@@ -99,7 +99,7 @@ def _source(helper: Helper) -> str:
 
 
 def _assumptions(check: Check) -> list[str]:
-    tests = check.tests(Role.BRANCH)[-_SHOWN_ASSUMPTIONS:]
+    tests = check.tests(ConditionRole.BRANCH)[-_SHOWN_ASSUMPTIONS:]
     # Printable ASCII on one line cannot leave its comment.
     texts = (re.sub(r"[^ -~]", " ", show(test, check.language)) for test in tests)
     return [f"Applies when {shorten(text, 80)}" for text in texts]

@@ -25,7 +25,7 @@ from errorkb.checks.expression.tree import (
     negate,
     operations_in,
 )
-from errorkb.checks.model import Check, Policy, Role, Setting, Variable
+from errorkb.checks.model import Check, ConditionRole, Policy, Setting, Variable
 from errorkb.checks.results import Remedies, Suggestion
 
 _STEPS = 50_000
@@ -142,7 +142,7 @@ def is_bypass(test: Node, check: Check) -> bool:
 
 def find_bypasses(check: Check) -> tuple[str, ...]:
     """Switches that turn the check off. One that is the whole guard counts as a fix instead."""
-    tests = conjuncts(joined("and", check.tests(Role.GUARD, Role.BRANCH)))
+    tests = conjuncts(joined("and", check.tests(ConditionRole.GUARD, ConditionRole.BRANCH)))
     sentences = []
     for test in tests if without_bypasses(check) else ():
         if is_bypass(test, check) and (setting := check.variable(input_names(test)[0]).setting):

@@ -10,7 +10,7 @@ from typing import Any
 from errorkb.checks.errors import UnusableInputError
 from errorkb.checks.evaluate import runner
 from errorkb.checks.evaluate.interpreter import GUARD_ERRORS
-from errorkb.checks.model import Check, Role, Variable
+from errorkb.checks.model import Check, ConditionRole, Variable
 from errorkb.checks.results import Examples, Outcome
 from errorkb.checks.runnable import Runnable
 from errorkb.checks.written import written_check
@@ -57,12 +57,14 @@ class Routine:
 
     def check(self, error: Error) -> Check:
         earlier = [
-            (Role.EARLIER, f"not ({other.guard})")
+            (ConditionRole.EARLIER, f"not ({other.guard})")
             for other in self.errors[: self.errors.index(error)]
             if not other.is_warning and other.branch in ("", error.branch)
         ]
-        branch = [(Role.BRANCH, error.branch)] if error.branch else []
-        check = written_check([*branch, *earlier, (Role.GUARD, error.guard)], error.template)
+        branch = [(ConditionRole.BRANCH, error.branch)] if error.branch else []
+        check = written_check(
+            [*branch, *earlier, (ConditionRole.GUARD, error.guard)], error.template
+        )
         return replace(check, declared={each.name: each for each in self.inputs})
 
 

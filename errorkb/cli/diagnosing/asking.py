@@ -84,7 +84,7 @@ def _open(name: str, stack: ExitStack) -> LogInput:
         print(f"Paste a log, then press {end} on an empty line.", file=sys.stderr)
         return LogInput.of(sys.stdin.buffer.read())
     if Path(name).is_dir():
-        from errorkb.logs.folders import folder_input
+        from errorkb.logs.files.folders import folder_input
 
         return folder_input(name)
     try:

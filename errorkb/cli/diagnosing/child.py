@@ -28,7 +28,7 @@ _FROM_KEYBOARD = _signals("SIGINT", "SIGQUIT")
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class ChildOutcome:
     # As a shell gives it: 128 + N for signal N.
     status: int
     output: bytes
@@ -103,7 +103,7 @@ class _Relay(threading.Thread):
         self._is_writing = False
 
 
-def run_command(command: Sequence[str]) -> Outcome:
+def run_command(command: Sequence[str]) -> ChildOutcome:
     """Raises OSError if the command cannot start."""
     tail = _Tail()
     # Two pipes would lose the order in which the command wrote to one file or terminal.
@@ -128,7 +128,7 @@ def run_command(command: Sequence[str]) -> Outcome:
     was_stopped = any(each in _STOPPING or code == -each for each in received) or (
         os.name == "posix" and code == -signal.SIGPIPE
     )
-    return Outcome(code if code >= 0 else 128 - code, *tail.take(), was_stopped)
+    return ChildOutcome(code if code >= 0 else 128 - code, *tail.take(), was_stopped)
 
 
 def _is_one_stream() -> bool:

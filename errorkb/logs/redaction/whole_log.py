@@ -9,9 +9,9 @@ from itertools import islice
 
 import re2
 
-from errorkb.logs.archives import Unpacker
-from errorkb.logs.compression import DamagedInputError
 from errorkb.logs.decoding import LogInput, decode, read_blocks
+from errorkb.logs.files.archives import Unpacker
+from errorkb.logs.files.compression import DamagedInputError
 from errorkb.logs.redaction.masker import Masker
 
 # Lines that may label a secret. RE2 finds them far faster than the masking rules could read a log.

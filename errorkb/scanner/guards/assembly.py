@@ -23,7 +23,7 @@ from errorkb.checks.expression.tree import (
     operations_in,
     walk,
 )
-from errorkb.checks.model import Check, Condition, InputKind, Role, Variable
+from errorkb.checks.model import Check, Condition, ConditionRole, InputKind, Variable
 from errorkb.checks.stored import dump
 from errorkb.patterns import Template
 
@@ -105,8 +105,8 @@ class _Conditions(Generic[Source]):
                 core = outer + core
         roles = (
             self._path(core)
-            | dict.fromkeys(asides, Role.BRANCH)
-            | dict.fromkeys(caught + core, Role.GUARD)
+            | dict.fromkeys(asides, ConditionRole.BRANCH)
+            | dict.fromkeys(caught + core, ConditionRole.GUARD)
         )
         if not input_names(*map(self._test, core)):
             return self._without_guard(caught)
@@ -114,8 +114,9 @@ class _Conditions(Generic[Source]):
         return tuple(
             Condition(role, part)
             for role, test in tests
-            for part in (conjuncts(test) if role is Role.BRANCH else [test])
-            if not isinstance(part, Const) and not (role is Role.EARLIER and is_stale(part))
+            for part in (conjuncts(test) if role is ConditionRole.BRANCH else [test])
+            if not isinstance(part, Const)
+            and not (role is ConditionRole.EARLIER and is_stale(part))
         )
 
     def _without_guard(self, caught: list[int]) -> str:
@@ -142,7 +143,7 @@ class _Conditions(Generic[Source]):
     def _says_little(self, index: int) -> bool:
         return is_switch(self._test(index))
 
-    def _path(self, core: list[int]) -> dict[int, Role]:
+    def _path(self, core: list[int]) -> dict[int, ConditionRole]:
         stated = [
             (index, passage.turn in _ERRORS)
             for index, passage in enumerate(self._passages)
@@ -150,7 +151,9 @@ class _Conditions(Generic[Source]):
         ]
         earlier = [index for index, is_error in stated if is_error][-_MOST_EARLIER:]
         branches = [index for index, is_error in stated if not is_error][-_MOST_BRANCHES:]
-        return dict.fromkeys(earlier, Role.EARLIER) | dict.fromkeys(branches, Role.BRANCH)
+        return dict.fromkeys(earlier, ConditionRole.EARLIER) | dict.fromkeys(
+            branches, ConditionRole.BRANCH
+        )
 
     def _test(self, index: int) -> Node:
         if index not in self._tests:
@@ -204,7 +207,7 @@ def with_arguments(derived: Derived, parameters: Iterable[str]) -> Derived:
     check, reason = derived
     if check is None:
         return derived
-    guards = str([test for role, test in check["conditions"] if role == Role.GUARD])
+    guards = str([test for role, test in check["conditions"] if role == ConditionRole.GUARD])
     words = set(re.findall(r"\w+", guards)) - {"self", "cls"}
     arguments = [name for name in parameters if name in words]
     return check | {"arguments": arguments} if arguments else check, reason

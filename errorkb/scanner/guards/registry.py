@@ -28,7 +28,7 @@ _MOST_HOPS = 6
 
 
 @dataclass(frozen=True, slots=True)
-class Traced:
+class TracedSetting:
     setting: Setting | None = None
     field: FieldFact = FieldFact()  # noqa: RUF009 (frozen)
 
@@ -54,23 +54,23 @@ class Registry:
         fields = (name for each in owners for name in each.fields if self._setting(each, name))
         return tuple(sorted({*self._options, *fields}))
 
-    def trace(self, origin: ValueOrigin, path: str, hops: int = 0) -> Traced:
+    def trace(self, origin: ValueOrigin, path: str, hops: int = 0) -> TracedSetting:
         name = origin.names[-1]
         if origin.kind == "environment":
-            return Traced(Setting(Channel.ENVIRONMENT, name))
+            return TracedSetting(Setting(Channel.ENVIRONMENT, name))
         if origin.kind == "parameter":
-            return Traced(self._parameter(origin.owners[0], name, path))
+            return TracedSetting(self._parameter(origin.owners[0], name, path))
         for holder in self._holders(origin, path, hops):
             for owner in self._lineage(holder):
                 if name in owner.fields:
                     setting = self._setting(owner, name) or self._setting(holder, name, owner)
                     if setting or name not in owner.copies:
-                        return Traced(setting, owner.fields[name])
+                        return TracedSetting(setting, owner.fields[name])
                 if name in owner.copies and hops < _MOST_HOPS:
                     return self.trace(owner.copies[name], owner.path, hops + 1)
         if origin.names[:-1] == ("args",) and (flag := self._flag("", name, path)):
-            return Traced(_flag_setting(flag))
-        return Traced()
+            return TracedSetting(_flag_setting(flag))
+        return TracedSetting()
 
     def _add(self, fact: object) -> None:
         match fact:

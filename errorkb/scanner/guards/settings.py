@@ -8,9 +8,9 @@ from typing import Any
 
 from errorkb.checks import stored
 from errorkb.checks.expression.tree import Input, Node, input_names, joined, rewrite, walk
-from errorkb.checks.model import SETTING_VALUE, Check, Role, Setting
+from errorkb.checks.model import SETTING_VALUE, Check, ConditionRole, Setting
 from errorkb.scanner.guards.facts import ValueOrigin
-from errorkb.scanner.guards.registry import Registry, Traced
+from errorkb.scanner.guards.registry import Registry, TracedSetting
 from errorkb.scanner.site import ErrorSite, SiteKind
 
 _MOST_RULES = 8
@@ -44,15 +44,15 @@ def link(
     return linked, registry.options()
 
 
-def _best(name: str, found: list[Traced]) -> Traced:
+def _best(name: str, found: list[TracedSetting]) -> TracedSetting:
     """`max_tokens = request.newer_name or request.max_tokens` is best called `max_tokens`."""
     settings = [each for each in found if each.setting]
     alike = [each for each in settings if each.setting and each.setting.name == name]
-    return (alike or settings or [found[0] if len(found) == 1 else Traced()])[0]
+    return (alike or settings or [found[0] if len(found) == 1 else TracedSetting()])[0]
 
 
 def _with_settings(
-    check: dict[str, Any], traced: dict[str, Traced], rules: "_Rules"
+    check: dict[str, Any], traced: dict[str, TracedSetting], rules: "_Rules"
 ) -> dict[str, Any]:
     inputs = {entry["name"]: entry for entry in check["inputs"]}
     for name, each in traced.items():
@@ -102,7 +102,7 @@ class _Rules:
 
 
 def _rule(check: Check, name: str) -> Node | None:
-    test = joined("and", check.tests(Role.BRANCH, Role.GUARD))
+    test = joined("and", check.tests(ConditionRole.BRANCH, ConditionRole.GUARD))
     if input_names(test) != [name] or sum(1 for _ in walk(test)) > _MOST_RULE_NODES:
         return None
     return rewrite(test, lambda node: SETTING_VALUE if node == Input(name) else None)

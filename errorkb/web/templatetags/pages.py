@@ -24,8 +24,8 @@ from errorkb.web import markup
 from errorkb.web.caching import Memo
 from errorkb.web.check_form import carried_fields, logged_fields
 from errorkb.web.highlighting import raising_lines, source_lines
-from errorkb.web.log_pane import Pane
 from errorkb.web.overview import message_counts
+from errorkb.web.result.log_pane import Pane
 
 register = template.Library()
 

@@ -16,7 +16,7 @@ register.filter("problem_title", title_of)
 
 
 @register.filter
-def problem_lines(problem: LaunchProblem) -> list[highlighting.SourceLine]:
+def problem_lines(problem: LaunchProblem) -> list[highlighting.ColouredLine]:
     site = Site(
         path=problem.source_path or "",
         line=problem.source_line or 0,

@@ -4,7 +4,7 @@ from django.conf import settings
 from errorkb.access.lookups import may_look_up
 from errorkb.reply import CodeChange
 from errorkb.web.highlighting import frame_lines
-from errorkb.web.timelines import drawn_timelines
+from errorkb.web.result.timelines import drawn_timelines
 
 register = template.Library()
 

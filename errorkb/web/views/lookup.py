@@ -20,7 +20,7 @@ from errorkb.history.options import LookupOptions
 from errorkb.history.releases.budget import in_background
 from errorkb.logs import LogInput
 from errorkb.reply import Reply, ReplyFinding
-from errorkb.web.results import Result
+from errorkb.web.result.page import Result
 from errorkb.web.views.results import result_page
 
 _LINES_OF_JSON = "application/x-ndjson"

@@ -21,7 +21,7 @@ from errorkb.matcher import MatchType
 from errorkb.web.listing import searched
 from errorkb.web.models import Share
 from errorkb.web.posted import Paste, chosen_deployment, read_paste, refused_text
-from errorkb.web.results import Result
+from errorkb.web.result.page import Result
 from errorkb.web.views.preflight import checked_page, pasted_launch
 from errorkb.web.views.results import result_page
 

@@ -9,8 +9,8 @@ from errorkb.catalog.models import ScanJob
 from errorkb.ecosystems import ECOSYSTEMS, Pin, canonical, source_of
 from errorkb.reply import UnscannedPackage
 from errorkb.report.presenter import ReplyPresenter
-from errorkb.web.log_pane import pane_of
-from errorkb.web.results import Result
+from errorkb.web.result.log_pane import pane_of
+from errorkb.web.result.page import Result
 
 
 def result_page(request: HttpRequest, result: Result, **extra: Any) -> HttpResponse:

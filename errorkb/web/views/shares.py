@@ -23,9 +23,9 @@ from errorkb.logs import LogInput, redact
 from errorkb.report.findings import describe_reply
 from errorkb.report.markdown import as_markdown
 from errorkb.text import storable
-from errorkb.web import share_text
 from errorkb.web.models import Share, unguessable
-from errorkb.web.results import Result
+from errorkb.web.result import share_text
+from errorkb.web.result.page import Result
 from errorkb.web.views.results import result_page
 
 LONGEST_SHARE = 500_000

@@ -8,7 +8,7 @@ from django.core.management import CommandError
 
 from errorkb.cli import base
 from errorkb.cli.diagnosing import asking
-from errorkb.cli.diagnosing.child import KEPT_BYTES, Outcome, run_command
+from errorkb.cli.diagnosing.child import KEPT_BYTES, ChildOutcome, run_command
 from errorkb.cli.failures import FORESEEN, complain
 from errorkb.errors import InputError
 from errorkb.history.traces.environment import versions_of_run
@@ -53,7 +53,7 @@ class Command(base.Command):
             sys.exit(outcome.status)
 
     def _diagnose(
-        self, program: str, outcome: Outcome, asker: asking.Asker, options: dict[str, Any]
+        self, program: str, outcome: ChildOutcome, asker: asking.Asker, options: dict[str, Any]
     ) -> None:
         ending = f"errorkb: the command exited with {outcome.status}."
         if options["format"] != "json":

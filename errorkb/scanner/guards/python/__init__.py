@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Sequence
 
 from errorkb.checks.expression.tree import input_names
-from errorkb.checks.model import Role
+from errorkb.checks.model import ConditionRole
 from errorkb.patterns import Template
 from errorkb.scanner.guards.assembly import TOO_LARGE, Derived, assemble, derive_conditions
 from errorkb.scanner.guards.python.declarations import declarations
@@ -48,7 +48,7 @@ class PythonGuards:
         if stored:
             tracer = Tracer(route, self._names)
             names = input_names(
-                *(each.test for each in conditions if each.role is not Role.EARLIER)
+                *(each.test for each in conditions if each.role is not ConditionRole.EARLIER)
             )
             origins = {
                 name: found

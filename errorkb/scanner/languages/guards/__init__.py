@@ -21,7 +21,7 @@ from errorkb.scanner.guards.assembly import (
 from errorkb.scanner.languages.common.expressions import Call, ErrorReport
 from errorkb.scanner.languages.common.syntax import Syntax
 from errorkb.scanner.languages.guards import c, go, java, javascript, rust
-from errorkb.scanner.languages.guards.dialect import Dialect
+from errorkb.scanner.languages.guards.dialect import GuardDialect
 from errorkb.scanner.languages.guards.route import SiteRoute
 from errorkb.scanner.languages.guards.translator import GuardTranslator
 from errorkb.scanner.site import SiteKind
@@ -31,7 +31,7 @@ HIDDEN = "what this assertion tests is hidden in its definition"
 IN_MACRO = "it stands inside a macro, whose code is not parsed"
 NOT_DERIVED = "checks are not derived for C#, Ruby or PHP"
 
-LANGUAGES: dict[str, tuple[type[Dialect], type[GuardTranslator]]] = {
+LANGUAGES: dict[str, tuple[type[GuardDialect], type[GuardTranslator]]] = {
     **dict.fromkeys(("c", "cpp", "cuda"), (c.CDialect, c.CTranslator)),
     **dict.fromkeys(("javascript", "typescript"), (javascript.JsDialect, javascript.JsTranslator)),
     "go": (go.GoDialect, go.GoTranslator),
@@ -69,7 +69,11 @@ class FileGuards:
             return None, TOO_LARGE
 
     def _derive(
-        self, dialect: Dialect, report: ErrorReport, template: Template, helper: HelperCall | None
+        self,
+        dialect: GuardDialect,
+        report: ErrorReport,
+        template: Template,
+        helper: HelperCall | None,
     ) -> Derived:
         deciding = helper.inner if helper else report
         asserted = dialect.site_assertion(deciding)

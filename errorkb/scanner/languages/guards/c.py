@@ -12,7 +12,12 @@ from errorkb.checks.expression.tree import COMPARISONS, Const, Input, Op, op, wa
 from errorkb.checks.model import InputKind
 from errorkb.scanner.languages.common.expressions import ErrorReport
 from errorkb.scanner.languages.common.tree import children, field, kinds
-from errorkb.scanner.languages.guards.dialect import BranchTest, Declaration, Dialect, Invocation
+from errorkb.scanner.languages.guards.dialect import (
+    BranchTest,
+    Declaration,
+    GuardDialect,
+    Invocation,
+)
 from errorkb.scanner.languages.guards.nodes import text
 from errorkb.scanner.languages.guards.translator import GuardTranslator
 from errorkb.scanner.languages.guards.types import Typed, number_constant, text_constant
@@ -57,7 +62,7 @@ def _kind_of_type(name: str) -> InputKind | None:
     return InputKind.INT if _SIGNED_TYPE.fullmatch(name) else _OTHER_TYPES.get(name)
 
 
-class CDialect(Dialect):
+class CDialect(GuardDialect):
     language = "cpp"
     never_returning = re.compile(r"(?:std::)?(?:abort|exit|terminate)|AT_ERROR")
     borrow = rb"[(,]\s{0,40}&"

@@ -76,14 +76,14 @@ class Invocation(NamedTuple):
 
 
 def _remembered(
-    method: Callable[["Dialect", Asked], Answer],
-) -> Callable[["Dialect", Asked], Answer]:
+    method: Callable[["GuardDialect", Asked], Answer],
+) -> Callable[["GuardDialect", Asked], Answer]:
     """Every site of a function asks about the same statements, so the answers are kept.
 
     `functools.cache` would keep the file's tree alive, and a scan's workers rarely collect cycles.
     """
 
-    def remembering(dialect: "Dialect", node: Asked) -> Answer:
+    def remembering(dialect: "GuardDialect", node: Asked) -> Answer:
         key = (method.__name__, node)
         if key not in dialect.answers:
             dialect.answers[key] = method(dialect, node)
@@ -93,7 +93,7 @@ def _remembered(
     return remembering
 
 
-class Dialect:
+class GuardDialect:
     """One for each file, since it remembers what it has read of that file."""
 
     # The language as a stored check names it.

@@ -16,8 +16,8 @@ from errorkb.scanner.languages.common.tree import children, field, kinds
 from errorkb.scanner.languages.guards.dialect import (
     BranchTest,
     Declaration,
-    Dialect,
     FailureTest,
+    GuardDialect,
     Invocation,
     SwitchArm,
 )
@@ -44,7 +44,7 @@ _DURATIONS = {"Nanosecond": 1, "Microsecond": 10**3, "Millisecond": 10**6, "Seco
 _DURATIONS |= {"Minute": 60 * 10**9, "Hour": 3600 * 10**9}
 
 
-class GoDialect(Dialect):
+class GoDialect(GuardDialect):
     language = "go"
     switches = kinds("expression_switch_statement type_switch_statement")
     never_returning = re.compile(r"panic|os\.Exit|\w+\.(?:Fatal|Panic)(?:f|ln)?")

@@ -11,7 +11,12 @@ from errorkb.checks.expression.machine import wrap
 from errorkb.checks.expression.tree import Const, Op, negate, op
 from errorkb.checks.expression.variants import FLOAT, INTEGERS, MASKED
 from errorkb.scanner.languages.common.tree import children, field, kinds
-from errorkb.scanner.languages.guards.dialect import BranchTest, Declaration, Dialect, Invocation
+from errorkb.scanner.languages.guards.dialect import (
+    BranchTest,
+    Declaration,
+    GuardDialect,
+    Invocation,
+)
 from errorkb.scanner.languages.guards.nodes import text
 from errorkb.scanner.languages.guards.translator import GuardTranslator
 from errorkb.scanner.languages.guards.types import (
@@ -40,10 +45,10 @@ _GETTER = re.compile(r"(?:get|is|has)[A-Z]\w*")  # getPort
 _INTEGER_TYPES = {"i8": "Byte", "i16": "Short", "i32": "Integer", "i64": "Long"}
 
 
-class JavaDialect(Dialect):
+class JavaDialect(GuardDialect):
     language = "java"
     switches = kinds("switch_expression")
-    jumps = Dialect.jumps | {"yield_statement"}
+    jumps = GuardDialect.jumps | {"yield_statement"}
     never_returning = re.compile(r"System\.exit|(?:\w+\.)?_?(?:throw|report)[A-Z]\w*")
     fallbacks = {"orElseThrow": "gives no value"}
 

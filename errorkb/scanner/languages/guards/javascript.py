@@ -25,8 +25,8 @@ from errorkb.scanner.languages.common.tree import children, field, kinds
 from errorkb.scanner.languages.guards.dialect import (
     BranchTest,
     Declaration,
-    Dialect,
     FailureTest,
+    GuardDialect,
     Invocation,
 )
 from errorkb.scanner.languages.guards.nodes import text
@@ -47,7 +47,7 @@ _FOUND = {("===", -1): False, ("==", -1): False, ("<", 0): False}
 _FOUND |= {("!==", -1): True, ("!=", -1): True, (">", -1): True, (">=", 0): True}
 
 
-class JsDialect(Dialect):
+class JsDialect(GuardDialect):
     language = "javascript"
     equality = "==="
     never_returning = re.compile(r"process\.exit|(?:[\w$]+\.)?_?throw[A-Z]\w*")

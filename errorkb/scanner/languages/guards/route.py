@@ -10,7 +10,12 @@ from tree_sitter import Node
 
 from errorkb.scanner.guards.assembly import Passage, Turn
 from errorkb.scanner.languages.common.tree import field
-from errorkb.scanner.languages.guards.dialect import BranchTest, Declaration, Dialect, SwitchArm
+from errorkb.scanner.languages.guards.dialect import (
+    BranchTest,
+    Declaration,
+    GuardDialect,
+    SwitchArm,
+)
 from errorkb.scanner.languages.guards.nodes import line_of, text
 
 _MOST_STATEMENTS = 80
@@ -20,7 +25,7 @@ _COMPOUND = ("try_", "block", "compound_", "labeled_", "synchronized_", "select_
 
 
 class SiteRoute:
-    def __init__(self, dialect: Dialect, site: Node, asserted: BranchTest | None) -> None:
+    def __init__(self, dialect: GuardDialect, site: Node, asserted: BranchTest | None) -> None:
         self.dialect, self.site = dialect, site
         self._syntax = dialect.syntax
         self.passages: list[Passage[BranchTest]] = []

@@ -14,8 +14,8 @@ from errorkb.scanner.languages.common.tree import children, field, kinds, last_n
 from errorkb.scanner.languages.guards.dialect import (
     BranchTest,
     Declaration,
-    Dialect,
     FailureTest,
+    GuardDialect,
     Invocation,
     SwitchArm,
 )
@@ -44,7 +44,7 @@ _DECLARING = _TYPED_DECLARING | {"let_condition", "for_expression"}
 _SAME_VALUE = kinds("clone as_str as_ref to_owned copied cloned borrow as_deref")
 
 
-class RustDialect(Dialect):
+class RustDialect(GuardDialect):
     language = "rust"
     switches = kinds("match_expression")
     jumps = kinds("return_expression break_expression continue_expression")

@@ -28,7 +28,7 @@ _RUST_IMPORTED = re.compile(rb"^(?:pub )?use [\w:]*?(\w+)::(?:\*|\{)", re.MULTIL
 _RUST_NOT_BUILT = kinds("use_declaration match_pattern attribute_item binary_expression")
 
 
-class Use(NamedTuple):
+class ErrorUse(NamedTuple):
     name: str
     # None where the code round the name is not parsed.
     report: ErrorReport | None
@@ -59,7 +59,7 @@ class UseFinder:
         slots = tuple(map(str, range(len(site.template.holes))))
         return MessageDefinition(name, site, slots) if _CONSTANT.fullmatch(name) else None
 
-    def uses(self, wordless: Iterable[ErrorReport]) -> Iterator[Use]:
+    def uses(self, wordless: Iterable[ErrorReport]) -> Iterator[ErrorUse]:
         """`wordless` are the file's reports in which no text was found."""
         for report in wordless:
             call = self.syntax.call(report.node)
@@ -67,9 +67,9 @@ class UseFinder:
             names = [last_name(self.syntax.brief(each)) for each in given]
             first = next((n for n, name in enumerate(names) if _CONSTANT.fullmatch(name)), None)
             if first is not None and given[first].type in self.syntax.references:
-                yield Use(names[first], report, _by_position(given[first + 1 :]))
+                yield ErrorUse(names[first], report, _by_position(given[first + 1 :]))
             if report.error_class and not _STANDARD_CLASS.fullmatch(report.error_class):
-                yield Use(report.error_class, report, _by_position(given))
+                yield ErrorUse(report.error_class, report, _by_position(given))
 
     def _matching(self, pattern: re.Pattern[bytes]) -> Iterator[Node]:
         """The node at each match in the file, outside comments, strings and tests."""
@@ -79,14 +79,14 @@ class UseFinder:
             if node and is_code and not self.syntax.is_test(node):
                 yield node
 
-    def _built(self, name: str, node: Node, given: Sequence[Node] = ()) -> Use:
+    def _built(self, name: str, node: Node, given: Sequence[Node] = ()) -> ErrorUse:
         arguments = {}
         for position, argument in enumerate(given):
             parts = children(argument)
             is_field = argument.type.endswith(("keyed_element", "field_initializer")) and parts
             slot = self.syntax.brief(parts[0]) if is_field else str(position)
             arguments[slot] = self.syntax.unwrapped(argument)
-        return Use(name, ErrorReport(node, SiteKind.RETURN, ""), arguments)
+        return ErrorUse(name, ErrorReport(node, SiteKind.RETURN, ""), arguments)
 
 
 class GoUses(UseFinder):
@@ -111,7 +111,7 @@ class GoUses(UseFinder):
         slots = ("0" if name == receiver else name.removeprefix(f"{receiver}.") for name in names)
         return MessageDefinition(self._qualified(site.error_class), site, tuple(slots))
 
-    def uses(self, wordless: Iterable[ErrorReport]) -> Iterator[Use]:
+    def uses(self, wordless: Iterable[ErrorReport]) -> Iterator[ErrorUse]:
         for name in self._matching(_GO_SENTINEL):
             node = name.parent if name.type == "field_identifier" and name.parent else name
             if name.type != "type_identifier" and self._is_given(node):
@@ -163,11 +163,11 @@ class RustUses(UseFinder):
         slots = tuple(fields.get(hole, "") for hole in holes)
         return MessageDefinition(f"{owner}::{variant}", site, slots)
 
-    def uses(self, wordless: Iterable[ErrorReport]) -> Iterator[Use]:
+    def uses(self, wordless: Iterable[ErrorReport]) -> Iterator[ErrorUse]:
         yield from (each for each in super().uses(wordless) if _CONSTANT.fullmatch(each.name))
         for found in _RUST_IMPORTED.finditer(self.syntax.source):
             # Its variants are then written bare, and we do not look for those.
-            yield Use(f"{found[1].decode()}::*", None, {})
+            yield ErrorUse(f"{found[1].decode()}::*", None, {})
         for node in self._matching(_RUST_VARIANT):
             yield from self._variant_use(node)
         for call in filter(
@@ -177,10 +177,10 @@ class RustUses(UseFinder):
             if "::" not in name and is_error_class(name) and not self.syntax.is_test(call.node):
                 yield self._built(name, call.node, call.arguments)
 
-    def _variant_use(self, node: Node) -> Iterator[Use]:
+    def _variant_use(self, node: Node) -> Iterator[ErrorUse]:
         if node.type == "token_tree":
             for name in _RUST_VARIANT.findall(node.text or b""):
-                yield Use(self._resolved(name.decode(), node), None, {})
+                yield ErrorUse(self._resolved(name.decode(), node), None, {})
             return
         name = self._resolved("::".join(self.syntax.brief(node).split("::")[-2:]), node)
         outer = self.syntax.ancestors(node)[-3:]

@@ -11,7 +11,7 @@ from errorkb.checks.errors import MalformedCheckError
 from errorkb.checks.events import REPORTS
 from errorkb.checks.explain.phrases import code, listing
 from errorkb.checks.expression.tree import Input, Node, input_names, joined, operands, rewrite
-from errorkb.checks.model import TYPE_NAME, Check, Condition, Role
+from errorkb.checks.model import TYPE_NAME, Check, Condition, ConditionRole
 from errorkb.scanner.languages.uses.facts import MessageDefinition, MessageUse
 from errorkb.scanner.site import ErrorSite, SiteKind
 
@@ -133,7 +133,7 @@ def _any_of(sites: Sequence[ErrorSite]) -> dict[str, Any] | None:
         guards += operands(rewrite(check.guard, renamed.get), "or")
     if not all(map(input_names, first.holes)) and len(checks) > 1:
         return None
-    conditions = (Condition(Role.GUARD, joined("or", dict.fromkeys(guards))),)
+    conditions = (Condition(ConditionRole.GUARD, joined("or", dict.fromkeys(guards))),)
     declared = {
         name: replace(each, setting=None)
         for check in checks[::-1]

@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import Self
 
 from errorkb.logs import LogInput, read_lines, redact
-from errorkb.logs.archives import Unpacker
-from errorkb.logs.compression import DamagedInputError
+from errorkb.logs.files.archives import Unpacker
+from errorkb.logs.files.compression import DamagedInputError
 from errorkb.logs.lines.cleanup import clean
 from errorkb.reply import ReplyPart
 from errorkb.report.presenter import FindingPresenter, LogPlace

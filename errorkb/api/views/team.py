@@ -7,9 +7,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from errorkb.api import shapes, writes
-from errorkb.api.records import record_or_404, record_reply
 from errorkb.api.requests import validated
 from errorkb.api.tokens import IsEditor
+from errorkb.api.views.records import record_or_404, record_reply
 from errorkb.catalog import deployments
 from errorkb.catalog.editing import set_muted
 from errorkb.catalog.models import Release, ScanJob

@@ -6,7 +6,7 @@ from functools import partial
 from django.conf import settings
 
 from errorkb.catalog import deployments
-from errorkb.catalog.lookups import Lookups
+from errorkb.catalog.evidence.lookups import Lookups
 from errorkb.catalog.models import Site
 from errorkb.ecosystems import Pin, package_at
 from errorkb.ecosystems.maven import java_package, known_artifact

@@ -8,8 +8,8 @@ import re
 from errorkb.logs.redaction import MASK
 from errorkb.reply import Reply
 from errorkb.report.masking import texts_of, with_text_changed
-from errorkb.web.excerpts import LogExcerpt
-from errorkb.web.results import Result
+from errorkb.web.result.excerpts import LogExcerpt
+from errorkb.web.result.page import Result
 
 # ==> worker-1.log <==
 _HEADING = re.compile(r"==> (.*) <==")

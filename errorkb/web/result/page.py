@@ -15,10 +15,10 @@ from errorkb.logs.redaction.whole_log import secrets_of
 from errorkb.reply import Reply, ReplyPart
 from errorkb.report.masking import masked, texts_of
 from errorkb.report.presenter import ReplyPresenter
-from errorkb.web.excerpts import LogExcerpt, excerpts_of
+from errorkb.web.result.excerpts import LogExcerpt, excerpts_of
 
 # Without a signature, anyone could make a share that gives their own commands as our fix.
-_SALT = "errorkb.web.results"
+_SALT = "errorkb.web.result.page"
 
 
 class Result(ReplyPart, frozen=True, kw_only=True):

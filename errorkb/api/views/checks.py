@@ -5,8 +5,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from errorkb.api import shapes
-from errorkb.api.records import record_or_404
 from errorkb.api.requests import RecordOptions
+from errorkb.api.views.records import record_or_404
 from errorkb.catalog.records import RecordView
 from errorkb.checks import Runnable
 from errorkb.errors import InputError

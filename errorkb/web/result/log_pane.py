@@ -5,7 +5,13 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from errorkb.report.presenter import FindingPresenter
-from errorkb.web.excerpts import AT_EACH_END, LogExcerpt, lines_near, marked_lines, sightings_in
+from errorkb.web.result.excerpts import (
+    AT_EACH_END,
+    LogExcerpt,
+    lines_near,
+    marked_lines,
+    sightings_in,
+)
 
 # Folding so few lines would save no room.
 _SHORTEST_FOLD = 4

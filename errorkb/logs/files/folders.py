@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from errorkb.errors import InputError
-from errorkb.logs.compression import CHUNK_BYTES, ChunkStream
 from errorkb.logs.decoding import LogInput
+from errorkb.logs.files.compression import CHUNK_BYTES, ChunkStream
 
 
 def folder_input(name: str) -> LogInput:

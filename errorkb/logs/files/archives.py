@@ -13,7 +13,8 @@ from itertools import chain
 from typing import IO, TYPE_CHECKING, BinaryIO, cast
 
 from errorkb.errors import InputError, TooLargeError
-from errorkb.logs.compression import (
+from errorkb.logs.decoding import ZIP_MAGIC, LogInput
+from errorkb.logs.files.compression import (
     CHUNK_BYTES,
     ByteLimit,
     ChunkStream,
@@ -22,8 +23,7 @@ from errorkb.logs.compression import (
     decompressed,
     stream_of,
 )
-from errorkb.logs.decoding import ZIP_MAGIC, LogInput
-from errorkb.logs.file_types import binary_type, looks_binary
+from errorkb.logs.files.file_types import binary_type, looks_binary
 from errorkb.text import shorten, storable
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""What a diagnosis learns after matching: from releases, and from a record's check."""

@@ -1,0 +1,1 @@
+"""Opens what users give: compressed files, archives and folders."""

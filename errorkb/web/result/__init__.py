@@ -1,0 +1,1 @@
+"""What the result page and a share are made of."""
