@@ -97,7 +97,7 @@ def _evidence(
         verdict=Judgement.CONFIRMED,
         inputs=values,
         text=f"Confirmed: the arguments in line {launch.line} of the log fail this check.",
-        condition=" ".join(failed.settings),
+        condition=f"the program refuses {', '.join(failed.settings)}",
     )
     later = [each for each in errors if each is not failed][:_MOST_NEXT]
     notes = [
