@@ -92,8 +92,9 @@ class Installs:
         program = self.folder / "main.py"
         program.write_text(f"{difference.program}\n")
         printed = self.run(release, str(program)).stderr
-        is_accepted = difference.kind == "keyword" and " required " in printed
-        return "" if is_accepted or "Traceback" not in printed else printed
+        # A call also lacks its required arguments, and a module may need what is not installed.
+        word = next(part for part in reversed(difference.parts) if part != "-")
+        return printed if word in printed.rpartition("Error: ")[2] else ""
 
 
 def differences(
@@ -117,8 +118,7 @@ def differences(
     for difference in islice(filter(None, (d for turn in zip_longest(*groups) for d in turn)), 20):
         working = new if difference.failing is old else old
         log = installs.traceback(difference.failing, difference)
-        word = next(part for part in reversed(difference.parts) if part != "-")
-        if word in log.rpartition("Error")[2] and not installs.traceback(working, difference):
+        if log and not installs.traceback(working, difference):
             yield difference, log
 
 
