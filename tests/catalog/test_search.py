@@ -137,3 +137,10 @@ def test_of_messages_that_fit_alike_the_one_that_people_meet_comes_first(scan):
     assert search("fan stuck").hits(1)[0].view.record != longer.get()
     longer.update(hits=40)
     assert search("fan stuck").hits(1)[0].view.record == longer.get()
+
+
+@pytest.mark.parametrize("library", ["kiln", "wheel"])
+def test_a_librarys_name_in_a_query_prefers_its_records(scan, library):
+    for name in ("kiln", "wheel"):
+        scan(raising("the belt has slipped"), repo=f"acme/{name}")
+    assert search(f"{library} belt slipped").hits(1)[0].view.repo == f"acme/{library}"

@@ -6,7 +6,7 @@ keeps SQLite to the order written, from the full-text index outwards.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from django.db import connection
@@ -75,6 +75,8 @@ def gather(query: Query, records: QuerySet[ErrorRecord], ids: Iterable[str]) -> 
         found |= read(_holding(ways, "held.hits > 0")) | read(_holding(ways, _HAS_ADVICE))
         if len(found) < _ENOUGH and query.alternatives:
             found |= read(_holding(ways))
+    if rest := query.within_library:
+        found |= {each.pk: each for each in _in_projects(rest, records)}
     terms = sorted(terms, key=lambda term: -len(term.words[0]))[:_MOST_LOOSENED]
     for dropped in (1, 2):
         subjects = {candidate.subject for candidate in found.values()}
@@ -82,6 +84,12 @@ def gather(query: Query, records: QuerySet[ErrorRecord], ids: Iterable[str]) -> 
             loosened = list(combinations(terms, len(terms) - dropped))
             found |= read(_holding(loosened)) | read(_advised(loosened))
     return list(found.values())
+
+
+def _in_projects(query: Query, records: QuerySet[ErrorRecord]) -> list[Candidate]:
+    return gather(
+        replace(query, projects=frozenset()), records.filter(project__in=query.projects), ()
+    )
 
 
 def _named(text: str, ids: Iterable[str]) -> _Selection:

@@ -1,12 +1,14 @@
-"""How people ask: the synonyms and the most-met messages of fixtures/search.yaml."""
+"""How people ask: the synonyms, projects' names and most-met messages of fixtures/search.yaml."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
+from typing import Any
 
 import yaml
 from django.conf import settings
 
 from errorkb.catalog.db.words import words_of
+from errorkb.catalog.models import Project
 
 Words = tuple[str, ...]
 
@@ -17,6 +19,20 @@ def other_ways_to_say(words: Words) -> Iterator[Words]:
     for start, end in sorted(spans, key=lambda span: span[0] - span[1]):
         for synonym in _synonyms().get(words[start:end], ()):
             yield (*words[:start], *synonym, *words[end:])
+
+
+@lru_cache(maxsize=1)
+def projects_by_name(generation: object) -> dict[str, frozenset[int]]:
+    """The ids of the projects that a word of a query may name. `generation` only keys the cache."""
+    ids: dict[str, set[int]] = {}
+    for key, repo in Project.objects.visible().values_list("pk", "repo"):
+        ids.setdefault(repo.partition("/")[2].lower(), set()).add(key)
+    meant = {name: [name] for name in ids} | _fixture()["project_names"]
+    return {
+        words[0]: frozenset(key for project in projects for key in ids.get(project, ()))
+        for name, projects in meant.items()
+        if len(words := words_of(name)) == 1
+    }
 
 
 def is_synonym(word: str) -> bool:
@@ -41,5 +57,5 @@ def _synonyms() -> dict[Words, list[Words]]:
 
 
 @cache
-def _fixture() -> dict[str, list[str]]:
+def _fixture() -> dict[str, Any]:
     return dict(yaml.safe_load((settings.ERRORKB_FIXTURES / "search.yaml").read_bytes()))

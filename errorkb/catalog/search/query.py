@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 from errorkb.catalog.db.fulltext import SearchTerm, matching_sql
 from errorkb.catalog.db.words import words_of
 from errorkb.catalog.models import ErrorRecord, SearchWord
-from errorkb.catalog.search.everyday import is_synonym, other_ways_to_say
+from errorkb.catalog.search.everyday import is_synonym, other_ways_to_say, projects_by_name
 
 _MOST_WORDS = 24
 _SHORTEST_PREFIX = 3
@@ -38,6 +38,9 @@ class Query:
     # Words that nothing holds, even corrected: usually a log's values.
     unknown: frozenset[str]
     corrected: bool
+    # Where a word names a library, as in "vllm engine died": that word, and its projects' ids.
+    library: str = ""
+    projects: frozenset[int] = frozenset()
 
     @cached_property
     def keywords(self) -> tuple[str, ...]:
@@ -57,6 +60,13 @@ class Query:
         others = other_ways_to_say(self.words) if len(self.words) <= _LONGEST_EVERYDAY else ()
         return [replace(self, words=words) for words in islice(others, _MOST_ALTERNATIVES)]
 
+    @cached_property
+    def within_library(self) -> "Query | None":
+        """The other words, since a library's messages seldom hold its name."""
+        rest = tuple(word for word in self.words if word != self.library)
+        is_everyday = self.projects and 0 < len(rest) < _LONGEST_EVERYDAY
+        return replace(self, words=rest) if is_everyday else None
+
     def phrase(self) -> SearchTerm:
         return SearchTerm(self.words, prefix=self._may_continue(self.words[-1]))
 
@@ -70,7 +80,9 @@ class Query:
 def read_query(text: str, generation: object) -> Query:
     typed = words_of(text)[:_MOST_WORDS]
     known = set(SearchWord.objects.filter(word__in=typed).values_list("word", flat=True))
-    known.update(filter(is_synonym, typed))
+    projects = projects_by_name(generation)
+    library = next((word for word in typed if projects.get(word)), "")
+    known.update(word for word in typed if word == library or is_synonym(word))
     unfinished = bool(typed) and typed[-1] not in known and _begins_a_word(typed[-1], generation)
     if unfinished:
         known.add(typed[-1])
@@ -81,6 +93,8 @@ def read_query(text: str, generation: object) -> Query:
         unfinished=unfinished,
         unknown=frozenset(word for word, fix in fixes.items() if not fix),
         corrected=any(fixes.values()),
+        library=library,
+        projects=projects.get(library, frozenset()),
     )
 
 

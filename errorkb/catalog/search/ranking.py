@@ -33,6 +33,8 @@ _MANY_MATCHES = 100
 _NOT_A_WARNING = 0.04
 _NEWEST = 0.015
 _BREVITY = 0.02
+# The query names the record's library.
+_NAMED_LIBRARY = 0.04
 _IF_SYNONYM = 0.97
 _IF_CORRECTED = 0.95
 _HIGHEST = 0.9
@@ -47,13 +49,18 @@ class Rating:
         self._candidate = candidate
 
     def score(self, query: Query) -> float:
-        others = (self._score(other) * _IF_SYNONYM for other in query.alternatives)
-        best = max([self._score(query), *others])
+        best = self._best_of(query)
+        if query.within_library and self._candidate.project_id in query.projects:
+            best = max(best, self._best_of(query.within_library)) + _NAMED_LIBRARY
         return min(best, _HIGHEST) * (_IF_CORRECTED if query.corrected else 1)
 
     def has_phrase(self, query: Query) -> bool:
         """Only the text that a log would show counts, and not the names of its holes."""
         return f" {' '.join(query.words)}" in self._shown
+
+    def _best_of(self, query: Query) -> float:
+        others = (self._score(other) * _IF_SYNONYM for other in query.alternatives)
+        return max([self._score(query), *others])
 
     def _score(self, query: Query) -> float:
         candidate, coverage = self._candidate, self._coverage(query)
