@@ -5,6 +5,8 @@ import pytest
 
 from errorkb.catalog.models import Release, SettingRecord, Startup
 from errorkb.mcp.tools import Tools
+from errorkb.preflight.commands.launches import Launch
+from errorkb.preflight.local_files import attachments_for
 
 FAULTY = "kiln fire --shelves 5 --damper 1.5 --clay brick --heat 2k --glase gloss"
 CORRECTED = "kiln fire --shelves 4 --damper 1.0 --clay porcelain --heat 1300 --glaze gloss"
@@ -127,3 +129,13 @@ def test_an_export_carries_the_settings(errorkb):
     assert errorkb("import", "out/errorkb.jsonl").status == 0
     assert sorted(SettingRecord.objects.values_list("release__version", "name", "words")) == before
     assert reply(errorkb, "--", *FAULTY.split())["commands"][0]["corrected"] == CORRECTED
+
+
+def test_a_models_config_is_found_in_the_hugging_face_cache(tmp_path):
+    folder = tmp_path / "hub" / "models--acme--m"
+    (folder / "snapshots" / "abc").mkdir(parents=True)
+    (folder / "snapshots" / "abc" / "config.json").write_text('{"num_attention_heads": 32}')
+    (folder / "refs").mkdir()
+    (folder / "refs" / "main").write_text("abc")
+    launch = Launch("vllm", ("serve", "acme/m"), {"HF_HUB_CACHE": str(tmp_path / "hub")})
+    assert attachments_for(launch, None).model_config == {"num_attention_heads": 32}

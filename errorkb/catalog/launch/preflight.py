@@ -14,7 +14,7 @@ from errorkb.catalog.launch.programs import (
     launch_settings,
 )
 from errorkb.catalog.launch.replies import ProblemWriter
-from errorkb.catalog.models import Release, Startup
+from errorkb.catalog.models import Release, SettingRecord, Startup
 from errorkb.errors import InputError, TooLargeError
 from errorkb.preflight.changes import ChangeKind, changes_between
 from errorkb.preflight.checking import Attachments, CheckedLaunch, LaunchChecker
@@ -23,7 +23,6 @@ from errorkb.preflight.commands.launches import Launch, launches_in
 from errorkb.preflight.commands.shell import FoundCommand
 from errorkb.preflight.program import ProgramIndex, StoredProgram, pack, variable_prefix
 from errorkb.preflight.reply import CheckedCommand, LaunchProblem, PreflightReply, UpgradeChange
-from errorkb.preflight.settings import SettingKind
 
 MOST_COMMANDS = 20
 
@@ -110,12 +109,10 @@ def _config_launch(programs: ScannedPrograms, text: str, name: str) -> Iterator[
         case _:
             return
     scores: dict[str, int] = {}
-    for release in {each.package: each for each in programs.releases[::-1]}.values():
-        rows = (
-            [e.declared for e in release.settings.filter(kind=SettingKind.FLAG)]
-            if release.settings.filter(name="--config").exists()
-            else []
-        )
+    with_config = SettingRecord.objects.filter(name="--config").values_list("release", flat=True)
+    releases = [each for each in programs.releases if each.pk in with_config]
+    for release in {each.package: each for each in releases[::-1]}.values():
+        rows = launch_settings(release)
         for command in (c for each in rows if each.name == "--config" for c in each.commands):
             known = {n for e in rows if command in e.commands for n in (e.name, *e.aliases)}
             scores.setdefault(command, len(flags & known))

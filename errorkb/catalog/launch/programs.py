@@ -73,7 +73,9 @@ def _is_named(release: Release, name: str) -> bool:
 
 def launch_settings(release: Release) -> list[DeclaredSetting]:
     """Its flags and variables."""
-    rows = release.settings.exclude(kind=SettingKind.FIELD).order_by("pk")
+    rows = (
+        SettingRecord.objects.filter(release=release).exclude(kind=SettingKind.FIELD).order_by("pk")
+    )
     return [each.declared for each in rows]
 
 
@@ -87,7 +89,7 @@ def history_of(release: Release, family: Sequence[Release], name: str) -> Settin
             by_age[row.release_id].append(row.declared)
     having = sorted((releases[each] for each in by_age), key=lambda each: each.age)
     if last := next((each for each in having if each.age > release.age), None):
-        now, before = launch_settings(release), set(last.settings.values_list("name", flat=True))
+        now, before = launch_settings(release), by_spelling(launch_settings(last))
         added = [each for each in now if each.name not in before]
         gone = by_age[last.pk][0]
         return SettingHistory(last.version, successor=successor_of(gone, by_spelling(now), added))

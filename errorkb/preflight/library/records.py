@@ -22,9 +22,11 @@ from errorkb.preflight.model.state import Walk
 from errorkb.preflight.model.values import (
     ABSENT,
     MARKS,
+    NO_SOURCES,
     UNKNOWN,
     DictValue,
     Perhaps,
+    Sources,
     Unknown,
     Value,
     bare,
@@ -36,6 +38,7 @@ from errorkb.preflight.model.values import (
 )
 
 MISSING = External("dataclasses.MISSING")
+_SMALL_RECORD = 6
 _FIELD = External("dataclasses.Field")
 
 
@@ -148,9 +151,10 @@ def construct(walk: Walk, made: Instance, args: Sequence[Value], keywords: Keywo
     if cls.kind == "pydantic":
         given = validation.before_model(walk, cls, given)
     _refuse_other_keywords(walk, cls, given)
-    init_only = []
+    init_only, builders = [], _built_by(walk, given)
     for name, field in fields.items():
         value = _field_value(walk, made, field, given)
+        value = traced(value, builders) if value is None and name not in given else value
         if _is_init_only(walk, field):
             init_only.append(UNKNOWN if value is ABSENT else value)
         elif value is not ABSENT:
@@ -160,6 +164,13 @@ def construct(walk: Walk, made: Instance, args: Sequence[Value], keywords: Keywo
             walk.call(walk.attribute(made, hook), hook_args, {})
     if cls.kind == "pydantic":
         validation.after_model(walk, made, cls)
+
+
+def _built_by(walk: Walk, given: Keywords) -> Sources:
+    """The one or two flags that a small record is made from. A field that it lacks is theirs."""
+    flags = sources_of(*given.values()) - {*walk.stand_ins.model_flags}
+    used = flags.intersection(walk.outcome.given)
+    return used if len(given) <= _SMALL_RECORD and len(used) <= 2 else NO_SOURCES
 
 
 def _refuse_other_keywords(walk: Walk, cls: ClassValue, given: Keywords) -> None:
