@@ -159,7 +159,7 @@ def _add_launch_evidence(answers: list[Answer], opening: str) -> list[str]:
     first = answers[0]
     site = first.view.site if first.view else None
     evidence = logged.launch_evidence(opening, first.finding.text, site)
-    answers[0] = replace(first, fixes=[*first.fixes, *evidence.fixes], launch_check=evidence.check)
+    answers[0] = replace(first, fixes=(*first.fixes, *evidence.fixes), launch_check=evidence.check)
     return evidence.notes
 
 

@@ -177,6 +177,11 @@ class FindingPresenter:
         return record.documentation if record else ""
 
     @property
+    def moves_a_release(self) -> bool:
+        """If so, scanning the release that failed would be no use to the reader."""
+        return any(fix.requirements for fix in self.finding.fixes)
+
+    @property
     def release_note(self) -> str:
         summary = self.finding.history.summary if self.finding.history else ""
         return "" if summary == self.meaning else summary
@@ -327,7 +332,7 @@ class ReplyPresenter:
         yield from reply.notes
         if not reply.notes and any(f.history and f.history.can_look_up for f in reply.findings):
             yield "With `--online`, errorkb looks through releases for one that repairs this."
-        if reply.findings and self.scan_command and not reply.findings[0].fixes:
+        if reply.findings and self.scan_command and not self.findings[0].moves_a_release:
             yield f"The log names code that is not scanned yet: {quoted(self.scan_command)}"
         if reply.omitted:
             yield f"{counted(reply.omitted, 'more finding')} not shown; `--limit 0` shows all."

@@ -33,7 +33,7 @@ def exported(scan, tmp_path):
     editing.set_muted(pool.project, pool.template_key, muted=True)
     models.Alias.objects.create(uid="0" * 16, project=pool.project, slug="old", target=POOL_ID)
     export(tmp_path / "out")
-    for name in ("ErrorRecord", "Release", "Advice", "Mute", "Alias", "Project"):
+    for name in ("ErrorRecord", "Release", "AdviceRevision", "Advice", "Mute", "Alias", "Project"):
         getattr(models, name).objects.all().delete()
     indexing.discard()
     return tmp_path / "out"

@@ -64,6 +64,7 @@ HARMLESS = [
     'Error: secret "db-login" not found',
     "jwt.exceptions.ExpiredSignatureError: Signature has expired",
     "password: must be at least 12 characters",
+    "Change `password` of `unlock` so that it is longer.",
     "    client = Client(password=db_password, api_key=os.environ['API_KEY'], token=self.token)",
     "Missing fields: ['password', 'email']",
     "--- PASS: TestLogin (0.01s)",

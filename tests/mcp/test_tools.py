@@ -32,7 +32,7 @@ def call(bundled, monkeypatch):
     return call
 
 
-def test_the_command_serves_six_described_tools_over_standard_streams():
+def test_the_command_serves_described_tools_over_standard_streams():
     async def session():
         command, *words = ERRORKB
         process = StdioServerParameters(command=command, args=[*words, "mcp"], env=environment())
@@ -41,7 +41,7 @@ def test_the_command_serves_six_described_tools_over_standard_streams():
 
     listing, diagnosis = asyncio.run(session())
     assert {tool.name: list(tool.input_schema["properties"]) for tool in listing.tools} == {
-        "diagnose_log": ["log", "repo", "limit"],
+        "diagnose_log": ["log", "repo", "limit", "deployment"],
         "preflight": ["command", "release", "to", "repo", "model_config_json"],
         "run_check": ["id", "inputs", "site"],
         "search_error": ["message", "repo", "limit"],

@@ -84,7 +84,7 @@ def test_editing_one_field_keeps_the_rest_of_bundled_advice(editor, bundled):
     shown = {each.name: each.value() for each in editor.get(path).context["advice_form"]}
     editor.post(path, shown | {"meaning": "Ours.", "based_on": 0})
     after = get_record("8b1a41be6c564a9e").text
-    assert after.to_json() == before.to_json() | {"meaning": "Ours."}
+    assert after.to_json() == before.adopted().to_json() | {"meaning": "Ours."}
 
 
 @pytest.mark.parametrize(

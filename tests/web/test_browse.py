@@ -87,7 +87,7 @@ def test_a_family_gathers_errors_across_projects(bundled, client, tmp_path):
 
 @pytest.mark.parametrize(
     ("path", "queries"),
-    [("/", 4), ("/-/projects/", 4), ("/acme/widgets/", 6), ("/search/?q=gear+stuck", 16)],
+    [("/", 5), ("/-/projects/", 4), ("/acme/widgets/", 6), ("/search/?q=gear+stuck", 16)],
 )
 def test_lists_take_a_fixed_number_of_queries(
     scan, client, django_assert_num_queries, path, queries

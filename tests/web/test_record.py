@@ -55,7 +55,7 @@ def test_a_logs_values_fill_the_check_and_the_advice(bundled, client):
         ({"input:n": "3", "input:length": "2.5"}, "Passes It returns [1.0, 0.5, 0.0]"),
         ({"input:n": "3", "input:length": "6", "example": "passes"}, "Passes"),
         ({"input:n": "3", "input:rates": "[0.5]"}, "Another error comes first"),
-        ({"input:n": "", "input:length": "2"}, "Cannot run Missing input: n"),
+        ({"input:n": "", "input:length": "2"}, "Cannot run missing input: n"),
         ({"input:n": "many\0", "input:length": "2"}, "Cannot run"),
         ({"input:n": "10" * 9, "input:length": "2"}, "Cannot run"),
     ],

@@ -162,7 +162,8 @@ def _after_flag(label: Label, start: int) -> Iterator[Span]:
 
 def _in_sentence(label: Label, tie: re.Match[str]) -> Iterator[Span]:
     text, name = label.text, label.name.lower()
-    if not (span := values.value_at(text, tie.end())):
+    # In "`password` of `unlock`", the second name is code too: it is the first one's owner.
+    if tie[0] == "` of " or not (span := values.value_at(text, tie.end())):
         return
     value = text[slice(*span)]
     if label.secrecy == Secrecy.POSSIBLE and len(value) < _SHORTEST_KEY:
