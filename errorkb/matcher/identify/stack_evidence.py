@@ -133,4 +133,5 @@ def _has_no_frame(place: Place, message: Message) -> bool:
     """Native code has no frames in Python's stack, and a stored message has none anywhere."""
     if place.path.endswith(_SCRIPTS):
         return place.kind in ("definition", "return")
-    return message.frames[-1].path.endswith(".py")
+    # Cython, through which much native code is called, adds frames of its own.
+    return message.frames[-1].path.endswith((".py", ".pyx", ".pxi"))
