@@ -4,6 +4,7 @@ from collections import defaultdict
 import pytest
 
 from errorkb.catalog.related import known_families
+from errorkb.proofs.ledger import read_ledger
 from tests.advice.bundle import entries_by_id, entry_found
 
 pytestmark = pytest.mark.django_db
@@ -70,3 +71,9 @@ def test_sources_are_web_addresses():
 def test_the_reference_records_keep_their_published_ids():
     ids = {uid for uid, _ in entries_by_id()}
     assert {"8b1a41be6c564a9e", "27d3ea170ecc7ba1", "f1347a64fcabbfef"} <= ids
+
+
+def test_no_proven_advice_has_changed_since_its_run():
+    declared = {case.digest for entry in ENTRIES for case in entry.proof_cases}
+    assert read_ledger()
+    assert read_ledger().keys() - declared == set(), "run `errorkb prove`"
