@@ -36,7 +36,7 @@ class GoModules(Ecosystem):
         rf"(?:@(?P<version>{VERSION}))?",
         re.ASCII,
     )
-    # /root/go/pkg/mod/github.com/!burnt!sushi/toml@v1.3.2/decode.go
+    # /go/pkg/mod/github.com/!burnt!sushi/toml@v1.3.2/decode.go
     # A build with -trimpath prints only the part from the host on.
     frame_pattern = re.compile(
         rf"(?=.*@v\d.*\.(?:go|s)$)(?:.*/pkg/mod/|(?:[^/]*+/)*?)"

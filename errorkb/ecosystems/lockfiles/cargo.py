@@ -8,6 +8,9 @@ from errorkb.ecosystems.base import Dependency, Pin, PublishedFacts
 from errorkb.ecosystems.errors import SourceError, without_credentials
 from errorkb.ecosystems.lockfiles.reading import parsing, read_json, read_toml
 
+# How a lockfile names the default registry, which the user's settings may replace.
+_PUBLIC_INDEX = "registry+https://github.com/rust-lang/"
+
 
 def dependencies(folder: Path) -> Iterator[Dependency]:
     with parsing(folder / "Cargo.lock"):
@@ -22,7 +25,7 @@ def dependencies(folder: Path) -> Iterator[Dependency]:
                 )
                 continue
             indexes = (
-                () if source.endswith("/crates.io-index") else (source.removeprefix("registry+"),)
+                () if source.startswith(_PUBLIC_INDEX) else (source.removeprefix("registry+"),)
             )
             digest = f"sha256:{package['checksum']}" if "checksum" in package else ""
             yield Dependency(pin, vendored, indexes, digest)

@@ -22,7 +22,7 @@ projects:
         [[package]]
         name = "url"
         version = "2.5.2"
-        source = "registry+https://code.example/crates.io-index"
+        source = "registry+https://github.com/rust-lang/index"
         [[package]]
         name = "gadget"
         version = "1.2.0"
