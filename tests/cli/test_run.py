@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -94,10 +95,12 @@ def test_two_streams_into_one_file_keep_their_order():
 def test_a_signal_that_the_command_handles_reaches_it(name):
     code = (
         f"import signal, sys; signal.signal(signal.{name}, lambda *_: sys.exit(0))\n"
-        "while True: print('ready ' * 999, flush=True)"
+        "import time; print('ready ' * 9999, flush=True); time.sleep(60); sys.exit(1)"
     )
     command = [*ERRORKB, "run", *python(code)]
-    apart = {"env": environment(), "start_new_session": True}
+    # A shell starts its background jobs with SIGQUIT ignored, and `run` would leave it so.
+    as_by_default = partial(signal.signal, getattr(signal, name), signal.SIG_DFL)
+    apart = {"env": environment(), "start_new_session": True, "preexec_fn": as_by_default}
     with subprocess.Popen(command, stdout=subprocess.PIPE, **apart) as process:
         process.stdout.readline()
         process.send_signal(getattr(signal, name))
