@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple, Self
 
+from django.conf import settings
+
 from errorkb.catalog.db import bulk
 from errorkb.catalog.models import ErrorRecord
 from errorkb.catalog.records import RecordView
 from errorkb.identity import page_path
+from errorkb.reply import RecordPlace
 
 _COLUMNS = (
     *("uid", "project__repo", "slug", "message", "file_path"),
@@ -42,3 +45,16 @@ def mentions_by_id(uids: Iterable[str]) -> dict[str, Mention]:
         for batch in bulk.batched(set(uids))
         for row in ErrorRecord.objects.visible().filter(uid__in=batch).values_list(*_COLUMNS)
     }
+
+
+def record_place(mention: Mention, base_url: str | None = None) -> RecordPlace:
+    return RecordPlace(
+        id=mention.id,
+        repo=mention.repo,
+        error_message=mention.message,
+        file_path=mention.file_path,
+        line_number=mention.line or None,
+        release=mention.release or None,
+        site=mention.site_key,
+        url=(base_url or settings.ERRORKB_PUBLIC_URL) + mention.page,
+    )

@@ -6,8 +6,8 @@ from enum import Enum
 from functools import cache
 from typing import Any, TypeVar, get_type_hints
 
-from errorkb.logs.redaction import MASK
 from errorkb.logs.redaction.masker import Masker
+from errorkb.logs.redaction.spans import MASK
 from errorkb.reply import NOT_FROM_LOG, LoggedValue, ReplyPart
 
 Part = TypeVar("Part", bound=ReplyPart)

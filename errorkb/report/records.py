@@ -5,10 +5,9 @@ import shlex
 from collections.abc import Mapping
 
 from errorkb.catalog.advice.text import AdviceText, AdviceVariant
-from errorkb.catalog.mentions import Mention
+from errorkb.catalog.mentions import Mention, record_place
 from errorkb.catalog.records import NotFoundError, RecordView
 from errorkb.catalog.serializers.public import record_json
-from errorkb.catalog.serializers.reply import record_place
 from errorkb.checks import Outcome, Runnable, Step, form_values
 from errorkb.report.cards import (
     Card,

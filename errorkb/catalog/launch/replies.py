@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from errorkb.catalog.mentions import Mention
+from errorkb.catalog.mentions import Mention, record_place
 from errorkb.catalog.models import Release
 from errorkb.catalog.records import RecordView, best_advice
-from errorkb.catalog.serializers.reply import record_place
 from errorkb.fixes import Fix, FixKind
 from errorkb.patterns.likeness import likeness
 from errorkb.preflight.checking import CheckedLaunch

@@ -1,11 +1,10 @@
 """Builds the reply of /api/match from what the matcher and the catalog found."""
 
-from django.conf import settings
 from msgspec.structs import asdict
 
 from errorkb.catalog.advice.text import AdviceText
 from errorkb.catalog.diagnosis import Answer, Report
-from errorkb.catalog.mentions import Mention
+from errorkb.catalog.mentions import Mention, record_place
 from errorkb.catalog.models import ErrorRecord, Mute
 from errorkb.checks import Verdict
 from errorkb.reply import (
@@ -14,7 +13,6 @@ from errorkb.reply import (
     Json,
     LoggedValue,
     OtherText,
-    RecordPlace,
     Reply,
     ReplyFinding,
     ShownProof,
@@ -90,19 +88,6 @@ def _check(verdict: Verdict) -> CheckResult:
 
 def _is_muted(record: ErrorRecord) -> bool:
     return Mute.objects.filter(project=record.project_id, template_key=record.template_key).exists()
-
-
-def record_place(mention: Mention, base_url: str | None = None) -> RecordPlace:
-    return RecordPlace(
-        id=mention.id,
-        repo=mention.repo,
-        error_message=mention.message,
-        file_path=mention.file_path,
-        line_number=mention.line or None,
-        release=mention.release or None,
-        site=mention.site_key,
-        url=(base_url or settings.ERRORKB_PUBLIC_URL) + mention.page,
-    )
 
 
 def shown_proof(advice: AdviceText) -> ShownProof | None:

@@ -5,11 +5,6 @@ Each module finds secrets in one way: by the name beside them (`labelled`), by a
 hides what they find, there and wherever else it recurs. docs/masking.md has the reasons.
 """
 
-MASK = "[redacted]"
-
-# Where a secret starts and ends in a text. It never holds a line break.
-Span = tuple[int, int]
-
 
 def redact(text: str) -> str:
     """The text with the same lines, so that line numbers still hold."""

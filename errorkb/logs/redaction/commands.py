@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from errorkb.logs.redaction import Span, looks, values
+from errorkb.logs.redaction import looks, values
+from errorkb.logs.redaction.spans import Span
 from errorkb.logs.redaction.values import QUOTE
 
 # Between two arguments, in a shell line or in a printed list: ' '  "', '"

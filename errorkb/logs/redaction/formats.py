@@ -5,9 +5,10 @@ import binascii
 import re
 from collections.abc import Iterator
 
-from errorkb.logs.redaction import Span, looks
+from errorkb.logs.redaction import looks
 from errorkb.logs.redaction.labelled import labels_in
 from errorkb.logs.redaction.names import Secrecy
+from errorkb.logs.redaction.spans import Span
 
 # Issuers mark their tokens so that leaks can be found. Ours begin with ekb_.
 _PREFIXES = (

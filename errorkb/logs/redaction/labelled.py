@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from errorkb.logs.redaction import Span, looks, values
+from errorkb.logs.redaction import looks, values
 from errorkb.logs.redaction.names import Secrecy, secrecy, words_of
+from errorkb.logs.redaction.spans import Span
 from errorkb.logs.redaction.values import QUOTE
 
 # DB_PASSWORD, --api-key, spring.datasource.password. The escapes \n and %26 begin no name.

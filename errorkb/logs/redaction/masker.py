@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from urllib.parse import quote, unquote
 
-from errorkb.logs.redaction import MASK, Span
 from errorkb.logs.redaction.commands import command_secrets
 from errorkb.logs.redaction.formats import formatted_secrets, random_secrets
 from errorkb.logs.redaction.labelled import labelled_secrets
 from errorkb.logs.redaction.looks import COMMON_WORDS
 from errorkb.logs.redaction.people import without_people
+from errorkb.logs.redaction.spans import MASK, Span
 from errorkb.logs.redaction.urls import url_secrets
 
 _FINDERS = (labelled_secrets, command_secrets, url_secrets, formatted_secrets, random_secrets)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from errorkb.logs.redaction import Span, looks
+from errorkb.logs.redaction import looks
+from errorkb.logs.redaction.spans import Span
 
 # postgres://app:SECRET@db. A password may hold @ and /, so it runs to the last @.
 _PASSWORD = re.compile(

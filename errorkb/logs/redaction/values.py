@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from errorkb.logs.redaction import Span
+from errorkb.logs.redaction.spans import Span
 
 # A quotation mark, also as JSON within JSON or HTML spells it: "  \"  &quot;
 QUOTE = r"""(?:\\{0,7}["'`]|&quot;|&#(?:3[49]|x2[27]);)"""

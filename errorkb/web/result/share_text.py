@@ -5,7 +5,7 @@ Each line keeps its number, so that the findings still point to it after others 
 
 import re
 
-from errorkb.logs.redaction import MASK
+from errorkb.logs.redaction.spans import MASK
 from errorkb.reply import Reply
 from errorkb.report.masking import texts_of, with_text_changed
 from errorkb.web.result.excerpts import LogExcerpt
