@@ -1,8 +1,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from errorkb.catalog import releases
+from errorkb.catalog.models import ErrorRecord
 from tests.access.people import PASSWORD, account
-from tests.catalog.builders import POOL
+from tests.catalog.builders import POOL, POOL_ID, POOL_LINE
+from tests.team.test_editing import KILN, NEW
 from tests.web.browser import assert_accessible, diagnose
 from tests.web.helpers import MARKUP
 
@@ -125,3 +128,48 @@ def test_an_editor_uploads_cancels_removes_and_makes_one_token(page, scan):
     click(page, "Make a token")
     page.reload()
     expect(page.get_by_role("button", name="Revoke")).to_have_count(1)
+
+
+def test_a_records_edits_merge_and_outlast_its_deletion(new_page, editor, catalog):
+    editor.post(NEW, KILN | {"repo": "acme/kiln"})
+    path = f"/-/team/records/{ErrorRecord.objects.get().uid}/"
+    first, second = pages = new_page(), new_page()
+    for name, page in zip(("ada", "bo"), pages, strict=True):
+        sign_in(page, account(name, is_editor=True).username)
+        page.goto(path)
+    first.get_by_label("Message").fill("kiln is at {degrees} degrees, past {limit}")
+    first.get_by_label("Check (optional)").fill("")
+    click(first, "Save")
+    click(first, "Mute")
+    second.get_by_label("Solutions").fill("Call the potter.")
+    second.get_by_label("Project").fill("ACME/Kiln")
+    click(second, "Save")
+    for said in ("kiln is at", "It is at degrees", "Call the potter.", "Muted by ada", "acme/kiln"):
+        expect(second.locator("main")).to_contain_text(said, use_inner_text=True)
+    click(first, "Edit record", "link")
+    click(second, "Edit record", "link")
+    click(second, "Delete…", "link")
+    click(second, "Delete")
+    first.get_by_label("What it means").fill("Typed with care.")
+    click(first, "Save")
+    expect(first.get_by_role("alert")).to_contain_text("deleted meanwhile")
+    click(first, "Save")
+    expect(first.locator("main")).to_contain_text("Typed with care.")
+
+
+def test_advice_follows_a_rewording_and_can_be_withdrawn(page, scan):
+    scan(POOL, release="1.0")
+    sign_in(page, account("ada", is_editor=True).username)
+    page.goto(f"/-/team/advice/{POOL_ID}/")
+    page.get_by_label("What it means").fill("Ask the pool's owner.")
+    click(page, "Save")
+    scan(
+        {path: text.replace("the limit", "our limit") for path, text in POOL.items()}, release="2.0"
+    )
+    releases.remove("acme/widgets", "1.0")
+    diagnose(page, POOL_LINE.replace("the limit", "our limit"))
+    expect(page.locator("#finding-1")).to_contain_text("Ask the pool's owner.")
+    click(page, "Open the record")
+    click(page, "History", "link")
+    click(page, "Restore")
+    expect(page.locator("main")).to_contain_text("derived from the source", ignore_case=True)

@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from playwright.sync_api import expect
 
 from errorkb.catalog import editing
 from errorkb.catalog.advice.text import AdviceText
@@ -94,3 +95,23 @@ def test_words_pasted_in_a_projects_search_box_stay_in_that_project(varied, clie
     target = re.search(r'data-paste-to="(/\?[^"]*)"', client.get("/acme/other/").text)[1]
     rows = client.post(target, {"log": "stuck"}).context["listing"].rows
     assert {row.view.repo for row in rows} == {"acme/other"}
+
+
+def test_in_a_browser_counts_hold_and_a_pasted_search_stays_in_its_project(page, varied):
+    page.goto("/acme/widgets/")
+    for title in ("Release", "Tag"):
+        link = page.locator(".facet", has_text=title).get_by_role("link").last
+        count = link.locator(".count").inner_text()
+        with page.expect_navigation():
+            link.click()
+        expect(page.locator(".tally")).to_contain_text(f"{count} error")
+    release = page.locator(".chips a").first.inner_text().split()[0]
+    assert all(
+        meta.startswith(release) for meta in page.locator(".records .meta").all_inner_texts()
+    )
+    page.goto("/acme/other/")
+    page.evaluate("navigator.clipboard.writeText('stuck')")
+    page.get_by_label("Search acme/other").press("ControlOrMeta+V")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    assert set(page.locator(".records .repo").all_inner_texts()) == {"acme/other"}
