@@ -41,12 +41,14 @@ def _combined(files: Sequence[SourceFile], results: Sequence[FileScan]) -> ScanR
     facts = [fact for result in results for fact in result.facts]
     found = [site for result in results for site in result.sites]
     sites, options = link(link_uses(found, facts), facts)
+    # A file that crashed a worker must not be opened again here, where it would end the whole scan.
+    readable = {result.path for result in results if result.sites or not result.fault}
     return ScanResult(
         sites=tuple(sites),
-        files=sum(bool(result.sites) or not result.fault for result in results),
+        files=len(readable),
         skipped=tuple(SkippedFile(result.path, result.fault) for result in results if result.fault),
         options=options,
-        launch=survey(files, sites, facts),
+        launch=survey([file for file in files if file.path in readable], sites, facts),
     )
 
 
